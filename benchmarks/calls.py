@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import skeleton_zoo as zoo
-from skeleton_zoo.deploy.predictors import predictor
+from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.models.catalog import DEFAULT_MODEL, preset
 
 

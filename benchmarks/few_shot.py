@@ -17,8 +17,8 @@ import skeleton_zoo as zoo
 from skeleton_zoo.datasets import Dataset
 from skeleton_zoo.models.catalog import DEFAULT_MODEL
 from skeleton_zoo.training import fitting
-from skeleton_zoo.training.committee import Committee
-from skeleton_zoo.training.finetuning import finetune_quietly
+from skeleton_zoo.training.few_shot.ensemble_trainer import EnsembleTrainer
+from skeleton_zoo.training.few_shot.finetuning import finetune_quietly
 from skeleton_zoo.training.recipes import few_shot_recipe
 
 SHOTS = 5
@@ -70,7 +70,7 @@ def one_network(clips, seed, pretrained):
     recipe = replace(few_shot_recipe("pocket_gcn"), learning_rate=3e-3)
     with fitting.seeded(seed):
         model = zoo.load(DEFAULT_MODEL, classes=clips.classes, layout=clips.layout, pretrained=pretrained)
-    Committee(model, recipe).train(fitting.batches_for(model, clips, recipe, seed), 300, lambda: None)
+    EnsembleTrainer(model, recipe).train(fitting.batches_for(model, clips, recipe, seed), 300, lambda: None)
     return model
 
 

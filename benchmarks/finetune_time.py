@@ -6,7 +6,7 @@ import numpy as np
 
 import skeleton_zoo as zoo
 import skeleton_zoo.layers
-from skeleton_zoo.training.finetuning import finetune_quietly
+from skeleton_zoo.training.few_shot.finetuning import finetune_quietly
 
 CASES = [("kinect20", 5), ("coco17", 5), ("hand21", 5), ("holistic75", 5), ("kinect20", 50)]
 

@@ -8,10 +8,10 @@ import time
 
 import numpy as np
 
+from skeleton_zoo.evaluation.scores import Evaluation
 from skeleton_zoo.training import hardware
 from skeleton_zoo.training.cross_validation import FoldTrainer
 from skeleton_zoo.training.experiments import experiment_for
-from skeleton_zoo.training.scores import Evaluation
 
 
 def measure(experiment, precision, seeds):

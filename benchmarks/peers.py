@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 
 import skeleton_zoo as zoo
-from skeleton_zoo.files import home
-from skeleton_zoo.messages import say
+from skeleton_zoo._util.files import home
+from skeleton_zoo._util.messages import say
 
 HERE = Path(__file__).resolve().parent
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "MKL", "OPENBLAS", "NUMBA")}

@@ -12,7 +12,7 @@ import torch
 from peers_models import FRAMES, GraphPeer, MiniRocket
 
 import skeleton_zoo as zoo
-from skeleton_zoo.deploy.predictors import predictor
+from skeleton_zoo.inference.predictors import predictor
 
 ROUNDS, CLIPS = 5, 20
 

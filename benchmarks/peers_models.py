@@ -14,8 +14,8 @@ import numpy as np
 import torch
 from aeon.classification.convolution_based import MiniRocketClassifier
 
-from skeleton_zoo.files import atomic
-from skeleton_zoo.messages import say
+from skeleton_zoo._util.files import atomic
+from skeleton_zoo._util.messages import say
 from skeleton_zoo.skeletons import LAYOUTS, Clip, InputSpec, prepare
 from skeleton_zoo.skeletons.builtin import BODY
 

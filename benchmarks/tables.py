@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from skeleton_zoo.files import write_text
-from skeleton_zoo.messages import say
+from skeleton_zoo._util.files import write_text
+from skeleton_zoo._util.messages import say
+from skeleton_zoo.evaluation.reports import percent
 from skeleton_zoo.models.presets import PRESETS
 from skeleton_zoo.training.cross_validation import RESULTS, CrossValidation
 from skeleton_zoo.training.experiments import experiment_for
 from skeleton_zoo.training.hardware import PRECISIONS
-from skeleton_zoo.training.reports import percent
 
 ROOT = Path(__file__).resolve().parents[1]
 NOT_MEASURED = "not measured"

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from skeleton_zoo import constraints, datasets, graphs, layers, plot
-    from skeleton_zoo.deploy.classify import Prediction, classify
     from skeleton_zoo.deploy.export import export
-    from skeleton_zoo.deploy.recognizer import Recognizer
-    from skeleton_zoo.deploy.timeline import timeline
+    from skeleton_zoo.evaluation.clips import evaluate
     from skeleton_zoo.formats import read
+    from skeleton_zoo.inference.classify import Prediction, classify
+    from skeleton_zoo.inference.recognizer import Recognizer
+    from skeleton_zoo.inference.timeline import timeline
     from skeleton_zoo.models.catalog import list_models
     from skeleton_zoo.models.loading import load
     from skeleton_zoo.skeletons import Clip, Layout, prepare
-    from skeleton_zoo.training.evaluation import evaluate
-    from skeleton_zoo.training.finetuning import finetune
+    from skeleton_zoo.training.few_shot.finetuning import finetune
 
 __version__ = "0.1.0"
 __all__ = [
@@ -44,17 +44,17 @@ __all__ = [
 _HOMES = {
     "Clip": "skeletons",
     "Layout": "skeletons",
-    "Prediction": "deploy.classify",
-    "Recognizer": "deploy.recognizer",
-    "classify": "deploy.classify",
-    "evaluate": "training.evaluation",
+    "Prediction": "inference.classify",
+    "Recognizer": "inference.recognizer",
+    "classify": "inference.classify",
+    "evaluate": "evaluation.clips",
     "export": "deploy.export",
-    "finetune": "training.finetuning",
+    "finetune": "training.few_shot.finetuning",
     "list_models": "models.catalog",
     "load": "models.loading",
     "prepare": "skeletons",
     "read": "formats",
-    "timeline": "deploy.timeline",
+    "timeline": "inference.timeline",
 }
 
 

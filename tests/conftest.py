@@ -7,6 +7,7 @@ import pytest
 
 import skeleton_zoo as zoo
 
+pytest_plugins = ["tiny_models"]
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -33,6 +34,12 @@ def data_root():
 def recordings(data_root):
     """The folder of zipped sample recordings, beside the datasets."""
     return _needed(data_root.parent / "recordings", "the sample recordings")
+
+
+@pytest.fixture(scope="session")
+def beside_data(data_root):
+    """Gives a file or folder beside the datasets, such as "corpus/cmu.npz" or "videos"."""
+    return lambda name: _needed(data_root.parent / name, name)
 
 
 @pytest.fixture(scope="session")

@@ -7,11 +7,11 @@ import pytest
 import skeleton_zoo as zoo
 from skeleton_zoo.cli import main
 from skeleton_zoo.datasets import Dataset, synthetic
-from skeleton_zoo.datasets.augmentation import mirrored
+from skeleton_zoo.datasets.batching.augmentation import mirrored
 from skeleton_zoo.models.blueprints import blueprint_for
-from skeleton_zoo.training import finetuning
-from skeleton_zoo.training.estimate import ALWAYS_TRAINS, assign_folds
-from skeleton_zoo.training.survey import fitted_to
+from skeleton_zoo.training.few_shot import finetuning
+from skeleton_zoo.training.few_shot.estimate import ALWAYS_TRAINS, assign_folds
+from skeleton_zoo.training.input_spec import fitted_to
 
 
 @pytest.fixture

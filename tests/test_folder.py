@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from standing_bodies import assert_points, pixels, scored, wide, with_column
 
+from skeleton_zoo._util.files import csv_text, write_text
 from skeleton_zoo.datasets.folder import from_folder
-from skeleton_zoo.files import csv_text, write_text
 from skeleton_zoo.formats import pose_files, read
 from skeleton_zoo.skeletons import LAYOUTS
 

@@ -7,13 +7,12 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "skeleton_zoo"
-# Each part may import only those before it. Training comes after deploy because evaluating is predicting.
+# Each part may import only those before it.
 ORDER = [
-    *("messages", "files", "records", "backend"),
-    *("skeletons", "formats", "datasets", "graphs", "blueprint", "constraints", "layers", "models"),
-    *("deploy", "training", "plot", "cli", "__main__"),
+    *("_util", "backend", "skeletons", "formats", "datasets", "graphs", "blueprint", "constraints", "layers", "models"),
+    *("inference", "deploy", "evaluation", "training", "plot", "cli", "__main__"),
 ]
-NEVER_USE_KERAS = ["messages", "files", "records", "skeletons", "formats", "graphs", "blueprint", "plot", "cli"]
+NEVER_USE_KERAS = ["_util", "skeletons", "formats", "graphs", "blueprint", "evaluation", "plot", "cli"]
 
 
 def name_of(path):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from skeleton_zoo import __version__
-from skeleton_zoo.messages import say
+from skeleton_zoo._util.messages import say
 
 COMMANDS = {
     "demo": "classify a few generated clips, with no download",

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from skeleton_zoo.datasets import synthetic
-from skeleton_zoo.deploy.classify import classify
+from skeleton_zoo.inference.classify import classify
 from skeleton_zoo.models.catalog import DEFAULT_MODEL
 
 

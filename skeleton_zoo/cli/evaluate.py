@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _measure(arguments: argparse.Namespace) -> None:
-    from skeleton_zoo.training import reports
+    from skeleton_zoo.evaluation import reports
     from skeleton_zoo.training.held_out import measure
 
     results, partial = measure(
@@ -53,7 +53,7 @@ def _measure(arguments: argparse.Namespace) -> None:
 
 
 def _cross_validate(arguments: argparse.Namespace) -> None:
-    from skeleton_zoo.training import reports
+    from skeleton_zoo.evaluation import reports
     from skeleton_zoo.training.cross_validation import RESULTS, CrossValidation
     from skeleton_zoo.training.experiments import experiment_for
 

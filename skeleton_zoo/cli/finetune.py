@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
+from skeleton_zoo._util.files import atomic
 from skeleton_zoo.cli.reading import add_reading_options, reading_options
-from skeleton_zoo.files import atomic
 from skeleton_zoo.models.catalog import DEFAULT_MODEL
 
 _MIRROR: dict[str, bool | str] = {"auto": "auto", "yes": True, "no": False}
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from skeleton_zoo.datasets.own import own_dataset
-    from skeleton_zoo.training.finetuning import finetune_quietly
+    from skeleton_zoo.training.few_shot.finetuning import finetune_quietly
 
     output = Path(arguments.output or f"{Path(arguments.folder).resolve().stem}.keras")
     if output.suffix != ".keras":

@@ -7,12 +7,12 @@ from collections import defaultdict
 from fnmatch import fnmatchcase
 from typing import Any
 
-from skeleton_zoo.messages import unknown_name
+from skeleton_zoo._util.messages import unknown_name
+from skeleton_zoo.evaluation.reports import columns
 from skeleton_zoo.models import catalog
 from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.cards import card_beside, is_partial
 from skeleton_zoo.models.presets import PRESETS
-from skeleton_zoo.training.reports import columns
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from skeleton_zoo._util.files import csv_text, write_text
+from skeleton_zoo._util.messages import progress, say
 from skeleton_zoo.cli.reading import add_reading_options, reading_options
-from skeleton_zoo.files import csv_text, write_text
-from skeleton_zoo.messages import progress, say
 
 _MODEL_SUFFIXES = (".keras", ".npz", ".tflite")
 _LABEL_COLUMNS = ("file", "label", "probability")
@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from skeleton_zoo.deploy.predictors import predictor
+    from skeleton_zoo.inference.predictors import predictor
 
     name, inputs = _model_and_inputs(arguments.model, [arguments.first, *arguments.rest])
     settings = {option: getattr(arguments, option) for option in ("window", "idle_class", "min_motion")}

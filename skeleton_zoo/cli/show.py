@@ -5,9 +5,9 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
+from skeleton_zoo._util.files import write_text
+from skeleton_zoo._util.messages import listed, say
 from skeleton_zoo.cli.reading import add_reading_options, reading_options
-from skeleton_zoo.files import write_text
-from skeleton_zoo.messages import listed, say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from skeleton_zoo.plot.html import is_page
-    from skeleton_zoo.plot.sources import LEFT_OUT, page_of
+    from skeleton_zoo.plot.page_for_path import LEFT_OUT, page_of
 
     source = Path(arguments.path)
     output = arguments.output or Path(f"{source.resolve().name if source.is_dir() else source.stem}.html")

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+from skeleton_zoo.datasets.benchmarks.loading import load
+from skeleton_zoo.datasets.benchmarks.registry import BENCHMARKS
 from skeleton_zoo.datasets.dataset import Dataset
-from skeleton_zoo.datasets.loading import load
 from skeleton_zoo.datasets.pyskl import from_pyskl
-from skeleton_zoo.datasets.registry import BENCHMARKS
 
 if TYPE_CHECKING:
     from skeleton_zoo.datasets.folder import from_folder

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from skeleton_zoo._util.messages import progress
 from skeleton_zoo.datasets.dataset import Dataset, as_dataset
-from skeleton_zoo.messages import progress
 from skeleton_zoo.skeletons import Clip
 
 UNEVEN = 3

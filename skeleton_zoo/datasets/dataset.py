@@ -6,7 +6,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from skeleton_zoo.messages import unknown_name
+from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.skeletons import Clip, Layout
 
 
@@ -20,8 +20,8 @@ class Entry:
     tags: Mapping[str, Any] = field(default_factory=dict)
 
 
-Fold = tuple[Sequence[int], Sequence[int]]
-Protocol = Callable[[Sequence[Entry]], Iterable[Fold]]
+FoldIndices = tuple[Sequence[int], Sequence[int]]
+Protocol = Callable[[Sequence[Entry]], Iterable[FoldIndices]]
 
 
 class Dataset(Sequence[Clip]):
@@ -98,7 +98,7 @@ class Dataset(Sequence[Clip]):
 
     def pipeline(self, model: Any, *, training: bool, batch_size: int = 32, seed: int = 0) -> Any:
         """A `tf.data.Dataset` of (batch, integer labels): shuffled and augmented anew each epoch if `training`."""
-        from skeleton_zoo.datasets.pipeline import pipeline
+        from skeleton_zoo.datasets.batching.pipeline import pipeline
 
         return pipeline(self, model, training=training, batch_size=batch_size, seed=seed)
 

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from skeleton_zoo.datasets import stand_ins, utkinect
-from skeleton_zoo.datasets.benchmark import Benchmark, Contents, names
-from skeleton_zoo.datasets.dataset import Dataset, Entry, Fold
-from skeleton_zoo.datasets.loading import default_places, load
-from skeleton_zoo.datasets.registry import BENCHMARKS
-from skeleton_zoo.files import PathLike
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo.datasets import derived_clips
+from skeleton_zoo.datasets.benchmarks import utkinect
+from skeleton_zoo.datasets.benchmarks.benchmark import Benchmark, Contents, names
+from skeleton_zoo.datasets.benchmarks.loading import default_places, load
+from skeleton_zoo.datasets.benchmarks.registry import BENCHMARKS
+from skeleton_zoo.datasets.dataset import Dataset, Entry, FoldIndices
 from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.builtin import BODY
 from skeleton_zoo.skeletons.mapping import point_map
@@ -57,17 +58,17 @@ def _held_out(entry: Entry) -> bool:
     return _HELD_OUT.get(entry.tags["source"], "10") in entry.tags["person"]
 
 
-def _fold(entries: Sequence[Entry], tested: Sequence[bool]) -> list[Fold]:
+def _fold(entries: Sequence[Entry], tested: Sequence[bool]) -> list[FoldIndices]:
     """Seated copies only ever train."""
     test = [i for i, entry in enumerate(entries) if tested[i] and not entry.tags["seated"]]
     return [([i for i in range(len(entries)) if not tested[i]], test)]
 
 
-def _new_people(entries: Sequence[Entry]) -> list[Fold]:
+def _new_people(entries: Sequence[Entry]) -> list[FoldIndices]:
     return _fold(entries, [_held_out(entry) for entry in entries])
 
 
-def _without_kard(entries: Sequence[Entry]) -> list[Fold]:
+def _without_kard(entries: Sequence[Entry]) -> list[FoldIndices]:
     [(train, test)] = _fold(entries, [entry.tags["source"] == "kard" for entry in entries])
     return [(train, [i for i in test if entries[i].label != IDLE])]
 
@@ -91,16 +92,16 @@ def _clips(source: str, root: Path | None) -> Iterator[tuple[Clip, bool]]:
         body = _actor(clip, action)
         yield body, False
         if action in _ALSO_DONE_SEATED and index % 3 == 0:
-            yield stand_ins.seated(body, random), True
+            yield derived_clips.seated(body, random), True
         if index % 5 == 0 or (action == "sit down" and index % 2 == 0):
             # A phone held still at the ear is a call, so those clips only give their first pose.
             moment = 0 if action in ("phone call", "drink", "check watch") else random.choice([0, 1, 1, random.rand()])
-            yield stand_ins.held_pose(body, moment, random).replace(label=IDLE), False
+            yield derived_clips.held_pose(body, moment, random).replace(label=IDLE), False
     if source == "utkinect":
         folder = root / source if root else next(place for place in default_places(source) if place.exists())
         for recording in utkinect.recordings(folder):
             stretches = (_actor(clip, IDLE) for clip in recording.pauses(IDLE))
-            yield from ((clip, False) for clip in stretches if stand_ins.is_still(clip))
+            yield from ((clip, False) for clip in stretches if derived_clips.is_still(clip))
 
 
 def _read(root: Path | None) -> Contents:

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import Notes, Tell, listed
 from skeleton_zoo.datasets.dataset import Dataset
-from skeleton_zoo.files import PathLike
-from skeleton_zoo.formats.cells import spelling_key
-from skeleton_zoo.formats.collection import Recording, parse_all, read_all
-from skeleton_zoo.formats.discovery import pose_files
+from skeleton_zoo.formats.folders.collection import Recording, parse_all, read_all
+from skeleton_zoo.formats.folders.discovery import pose_files
+from skeleton_zoo.formats.infer.meaning import Options
+from skeleton_zoo.formats.parsers.cells import spelling_key
 from skeleton_zoo.formats.registry import PARSERS
-from skeleton_zoo.formats.settling import Options
-from skeleton_zoo.messages import Notes, Tell, listed
 from skeleton_zoo.skeletons import Clip, Layout
 
 SHORTEST_RUN = 3

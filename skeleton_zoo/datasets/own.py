@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from skeleton_zoo._util.files import PathLike
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.datasets.pyskl import from_pyskl, is_pickle
-from skeleton_zoo.files import PathLike
 
 
 def own_dataset(path: PathLike, reading: Mapping[str, Any]) -> Dataset:

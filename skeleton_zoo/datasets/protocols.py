@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from skeleton_zoo.datasets.dataset import Entry, Fold, Protocol
+from skeleton_zoo.datasets.dataset import Entry, FoldIndices, Protocol
 
 
-def divide(entries: Sequence[Entry], trains: Callable[[Entry], bool]) -> Fold:
+def divide(entries: Sequence[Entry], trains: Callable[[Entry], bool]) -> FoldIndices:
     """One fold, which trains on the entries that `trains` accepts and tests on the rest."""
     chosen = list(map(trains, entries))
     return [i for i, train in enumerate(chosen) if train], [i for i, train in enumerate(chosen) if not train]
@@ -19,17 +19,17 @@ def train_where(trains: Callable[[Entry], bool]) -> Protocol:
     return lambda entries: [divide(entries, trains)]
 
 
-def leave_each_out(entries: Sequence[Entry], group: Callable[[Entry], Any]) -> Iterator[Fold]:
+def leave_each_out(entries: Sequence[Entry], group: Callable[[Entry], Any]) -> Iterator[FoldIndices]:
     """A fold that tests each group, in the groups' order."""
     for tested in sorted(set(map(group, entries))):
         yield divide(entries, lambda entry: group(entry) != tested)  # noqa: B023  (Called at once.)
 
 
-def leave_one_subject_out(entries: Sequence[Entry]) -> Iterator[Fold]:
+def leave_one_subject_out(entries: Sequence[Entry]) -> Iterator[FoldIndices]:
     return leave_each_out(entries, lambda entry: entry.subject)
 
 
-def odd_subjects_train(entries: Sequence[Entry]) -> list[Fold]:
+def odd_subjects_train(entries: Sequence[Entry]) -> list[FoldIndices]:
     return [divide(entries, lambda entry: int(entry.subject or 0) % 2 == 1)]
 
 
@@ -42,7 +42,7 @@ def random_half(names: Iterable[Any], seed: int) -> set[Any]:
 def random_halves(count: int, unit: Callable[[Entry], Any], *, per_class: bool = False) -> Protocol:
     """`count` folds that each train on a random half of the units (clips or subjects), of each class if `per_class`."""
 
-    def folds(entries: Sequence[Entry]) -> Iterator[Fold]:
+    def folds(entries: Sequence[Entry]) -> Iterator[FoldIndices]:
         pools = defaultdict(list)
         for entry in entries:
             pools[entry.label if per_class else None].append(unit(entry))
@@ -56,7 +56,7 @@ def random_halves(count: int, unit: Callable[[Entry], Any], *, per_class: bool =
 def refused(reason: str) -> Protocol:
     """A protocol that the copy at hand cannot support."""
 
-    def refuse(entries: Sequence[Entry]) -> list[Fold]:
+    def refuse(entries: Sequence[Entry]) -> list[FoldIndices]:
         raise ValueError(reason)
 
     return refuse

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_zoo.datasets import cache, plain_pickle, sources
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import Notes, Tell, progress
 from skeleton_zoo.datasets.dataset import Dataset, Entry, Protocol
-from skeleton_zoo.files import PathLike
-from skeleton_zoo.messages import Notes, Tell, progress
+from skeleton_zoo.datasets.storage import archives, cache, plain_pickle
 from skeleton_zoo.skeletons import LAYOUTS, Layout, as_layout
 
 # By (joints, coordinates). Seventeen joints in 3-D could be COCO's or Human3.6M's, so the user has to say.
@@ -38,8 +38,8 @@ def from_pyskl(
 ) -> Dataset:
     """A dataset in PYSKL's pickle. `classes` names its labels 0, 1, ...; its splits become protocols."""
     try:
-        file, *others = sources.find(Path(path).expanduser(), r"([^/]+)\.(?:pkl|pickle)")
-    except sources.NotFoundError:
+        file, *others = archives.find(Path(path).expanduser(), r"([^/]+)\.(?:pkl|pickle)")
+    except archives.NotFoundError:
         raise FileNotFoundError(f"There is no .pkl or .pickle file at {path}.") from None
     if others:
         raise ValueError(f"{path} holds both {file} and {others[-1]}; give the path of the one to read.")
@@ -72,9 +72,9 @@ def layout_of(store: cache.Store, source: object) -> Layout:
     return LAYOUTS[_USUAL_LAYOUTS[joints, dims]]
 
 
-def records(file: sources.File) -> Iterator[cache.Record]:
+def records(file: archives.File) -> Iterator[cache.Record]:
     """Each annotation's people, less empty slots, with its "name", "label" and the "splits" that list it."""
-    with sources.opened(file, cache.folder()) as stream:
+    with archives.opened(file, cache.folder()) as stream:
         content = plain_pickle.load(stream, file)
         try:
             annotations = content if isinstance(content, list) else content["annotations"]
@@ -112,7 +112,7 @@ def _name(value: Any) -> str:
 
 
 def _points(annotation: dict[str, Any]) -> np.ndarray:
-    from skeleton_zoo.formats.decoder import LOW_SCORE  # Late, to keep the registry light.
+    from skeleton_zoo.formats.infer.decoder import LOW_SCORE  # Late, to keep the registry light.
 
     points = annotation["keypoint"].read().astype(np.float32)
     if points.ndim != 4 or points.shape[-1] not in (2, 3):
@@ -122,7 +122,7 @@ def _points(annotation: dict[str, Any]) -> np.ndarray:
     return points[(np.abs(points) > 0).any(axis=(1, 2, 3))]
 
 
-def _with_people(file: sources.File, tell: Tell) -> Iterator[cache.Record]:
+def _with_people(file: archives.File, tell: Tell) -> Iterator[cache.Record]:
     empty = []
     for points, note in records(file):
         if not points.size:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.datasets.protocols import leave_one_subject_out
-from skeleton_zoo.messages import unknown_name
 from skeleton_zoo.skeletons import LAYOUTS, Clip, Layout, as_layout
 from skeleton_zoo.skeletons.mapping import coverage, point_map
 

@@ -1,1 +1,1 @@
-"""Using a trained model: classifying, exporting, and live or long recordings."""
+"""Exporting a model, checking the export, and explaining a prediction."""

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_zoo.deploy.classify import classify
-from skeleton_zoo.deploy.predictors import predictor
-from skeleton_zoo.messages import unknown_name
+from skeleton_zoo._util.messages import unknown_name
+from skeleton_zoo.inference.classify import classify
+from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.skeletons import Clip, prepare
 from skeleton_zoo.skeletons.frames import fill_gaps
 from skeleton_zoo.skeletons.people import most_active

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_zoo.deploy.container import pack
+from skeleton_zoo._util.files import PathLike, atomic, write_text
+from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.deploy.conversion import convert, in_float32
-from skeleton_zoo.deploy.predictors import LitePredictor, predictor
 from skeleton_zoo.deploy.probes import probe_clips, vectors_json
-from skeleton_zoo.files import PathLike, atomic, write_text
-from skeleton_zoo.messages import unknown_name
+from skeleton_zoo.inference.predictors import LitePredictor, predictor
+from skeleton_zoo.inference.tflite_file import pack
 from skeleton_zoo.models.catalog import is_name, weights_of
 from skeleton_zoo.models.loading import load
 from skeleton_zoo.skeletons import Clip, prepare

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from skeleton_zoo.datasets import synthetic
-from skeleton_zoo.deploy.predictors import Predictor
+from skeleton_zoo.inference.predictors import Predictor
 from skeleton_zoo.skeletons import Clip, InputSpec, prepare
 from skeleton_zoo.skeletons.mapping import is_body
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from skeleton_zoo.formats.decoder import Decoder, blank
+from skeleton_zoo.formats.infer.decoder import Decoder, blank
 from skeleton_zoo.skeletons.clip import Clip
 
 BLOCK_VALUES = 2**17  # Fits the processor's cache.

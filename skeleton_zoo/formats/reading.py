@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from skeleton_zoo.files import PathLike
-from skeleton_zoo.formats.decoder import LOW_SCORE, Decoder
-from skeleton_zoo.formats.frame_folders import read_frames
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import Tell, say
+from skeleton_zoo.formats.folders.frame_folders import read_frames
+from skeleton_zoo.formats.infer.decoder import LOW_SCORE, Decoder
+from skeleton_zoo.formats.infer.meaning import Options, settle
 from skeleton_zoo.formats.long_clips import clip_of
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.formats.registry import naming, parse
-from skeleton_zoo.formats.settling import Options, settle
-from skeleton_zoo.messages import Tell, say
 from skeleton_zoo.skeletons.clip import Clip
 from skeleton_zoo.skeletons.layout import Layout
 from skeleton_zoo.skeletons.preparation import NobodyError

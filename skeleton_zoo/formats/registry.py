@@ -48,4 +48,4 @@ def parse(path: Path) -> Poses | Clip:
         if size > MAX_BYTES:
             raise ValueError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB")
         module, function = PARSERS[path.suffix.lower()].split(".")
-        return getattr(importlib.import_module(f"{__package__}.{module}"), function)(path)
+        return getattr(importlib.import_module(f"{__package__}.parsers.{module}"), function)(path)

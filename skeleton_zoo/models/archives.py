@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from skeleton_zoo.files import PathLike
+from skeleton_zoo._util.files import PathLike
 
 if TYPE_CHECKING:
     from skeleton_zoo.layers import ActionModel

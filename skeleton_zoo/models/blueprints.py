@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.blueprint import Blueprint
-from skeleton_zoo.messages import unknown_name
 from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.presets import PRESETS
 from skeleton_zoo.skeletons import InputSpec, Layout, as_layout

@@ -17,7 +17,7 @@ import keras  # isort: skip  (after the layers, which start Keras quietly)
 
 
 def _family(blueprint: Blueprint) -> ModuleType:
-    return importlib.import_module(f"skeleton_zoo.models.{ARCHITECTURES[blueprint.architecture].family}")
+    return importlib.import_module(f"skeleton_zoo.models.families.{ARCHITECTURES[blueprint.architecture].family}")
 
 
 def build(blueprint: Blueprint, name: str | None = None) -> ActionModel:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from skeleton_zoo.files import write_text
-from skeleton_zoo.records import read_record, write_record
+from skeleton_zoo._util.files import write_text
+from skeleton_zoo._util.versioned import read_record, write_record
 
 CARD_VERSION = 1
 _KEYS = ("name", "architecture", "parameters", "classes", "data", "protocol", "training", "results", "comparable")

@@ -3,8 +3,8 @@
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from skeleton_zoo.files import home
-from skeleton_zoo.messages import unknown_name
+from skeleton_zoo._util.files import home
+from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.presets import PRESETS, Preset
 

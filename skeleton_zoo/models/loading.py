@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import say
 from skeleton_zoo.blueprint import Blueprint
-from skeleton_zoo.files import PathLike
-from skeleton_zoo.messages import say
 from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.archives import read_keras
 from skeleton_zoo.models.blueprints import adapt, blueprint_for

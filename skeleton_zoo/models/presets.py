@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from skeleton_zoo import datasets
-from skeleton_zoo.datasets.benchmark import Benchmark
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo.datasets.benchmarks.benchmark import Benchmark
+from skeleton_zoo.datasets.benchmarks.registry import BENCHMARKS
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.datasets.everyday import EVERYDAY, load_everyday
-from skeleton_zoo.datasets.registry import BENCHMARKS
-from skeleton_zoo.files import PathLike
 from skeleton_zoo.models.architectures import ARCHITECTURES
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from skeleton_zoo._util.files import PathLike, atomic
 from skeleton_zoo.blueprint import Blueprint
-from skeleton_zoo.files import PathLike, atomic
 from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.archives import Refusal, open_archive
 

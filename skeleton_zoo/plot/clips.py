@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from skeleton_zoo.messages import not_a_clip, unknown_name
+from skeleton_zoo._util.messages import not_a_clip, unknown_name
 from skeleton_zoo.plot import bodies, playback
 from skeleton_zoo.plot.bodies import AWAY, RIGHT, UP, Trace
 from skeleton_zoo.plot.style import GRID, MUTED, RED, counted, figure, named_axis, text

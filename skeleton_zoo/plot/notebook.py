@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import plotly.io as pio
 
 from skeleton_zoo.datasets import Dataset
-from skeleton_zoo.deploy.classify import Prediction
+from skeleton_zoo.inference.classify import Prediction
 from skeleton_zoo.plot.clips import skeleton
 from skeleton_zoo.plot.datasets import gallery
 from skeleton_zoo.plot.predictions import scores

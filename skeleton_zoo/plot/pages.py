@@ -4,7 +4,7 @@ from pathlib import Path
 
 from skeleton_zoo.datasets import Dataset
 from skeleton_zoo.datasets.checks import Report, check
-from skeleton_zoo.deploy.windows import USUAL_FPS
+from skeleton_zoo.inference.windows import USUAL_FPS
 from skeleton_zoo.models.cards import result_lines
 from skeleton_zoo.plot import html
 from skeleton_zoo.plot.clips import gaps, skeleton

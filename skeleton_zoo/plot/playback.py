@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from skeleton_zoo.deploy.windows import USUAL_FPS
+from skeleton_zoo.inference.windows import USUAL_FPS
 from skeleton_zoo.plot.style import FAINT, GRID, INK
 
 MOST_FRAMES = 300

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from skeleton_zoo.deploy.classify import Prediction
 from skeleton_zoo.deploy.explain import explain
-from skeleton_zoo.deploy.timeline import Segment
+from skeleton_zoo.inference.classify import Prediction
+from skeleton_zoo.inference.timeline import Segment
 from skeleton_zoo.plot import bodies
 from skeleton_zoo.plot.bodies import Trace
 from skeleton_zoo.plot.playback import clock

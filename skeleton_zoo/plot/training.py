@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from skeleton_zoo.evaluation.scores import Evaluation
 from skeleton_zoo.plot.style import BLUE, BLUES, FAINT, LONGEST_LABEL, ORANGE, counted, figure, named_axis
 from skeleton_zoo.training.runs import Run, read_run
-from skeleton_zoo.training.scores import Evaluation
 
 _MOST_NUMBERED = 30
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from skeleton_zoo.messages import unknown_name
+from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.skeletons.layout import IMAGE_AXES, SENSOR_AXES, WORLD_AXES, Layout
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_zoo.messages import not_a_clip
+from skeleton_zoo._util.messages import not_a_clip
 from skeleton_zoo.skeletons.clip import Clip
 from skeleton_zoo.skeletons.frames import fill_gaps, sample, trim
 from skeleton_zoo.skeletons.layout import Layout

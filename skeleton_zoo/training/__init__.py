@@ -1,1 +1,1 @@
-"""Recipes, training runs, fine-tuning and evaluation."""
+"""Training runs, cross-validation and fine-tuning."""

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from skeleton_zoo._util.messages import say
 from skeleton_zoo.layers import ActionModel
-from skeleton_zoo.messages import say
 from skeleton_zoo.training import runs
 from skeleton_zoo.training.cluster import Cluster
 from skeleton_zoo.training.fitting import assign, state_of, values

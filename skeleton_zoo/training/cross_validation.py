@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_zoo.files import PathLike
-from skeleton_zoo.messages import say
-from skeleton_zoo.records import digest, read_record, write_record
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import say
+from skeleton_zoo._util.versioned import digest, read_record, write_record
+from skeleton_zoo.evaluation.clips import evaluate
+from skeleton_zoo.evaluation.scores import Evaluation
 from skeleton_zoo.training import hardware
-from skeleton_zoo.training.evaluation import evaluate
 from skeleton_zoo.training.experiments import Experiment, Fold
-from skeleton_zoo.training.scores import Evaluation
 
 FOLD_VERSION = 1
 RESULTS = "runs/folds"

@@ -10,20 +10,20 @@ from typing import Any
 
 import numpy as np
 
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.versioned import digest
 from skeleton_zoo.blueprint import Blueprint
-from skeleton_zoo.datasets.benchmark import Benchmark
+from skeleton_zoo.datasets.benchmarks.benchmark import Benchmark
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.datasets.own import own_dataset
-from skeleton_zoo.files import PathLike
 from skeleton_zoo.models import catalog
 from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.blueprints import adapt, blueprint_for
 from skeleton_zoo.models.presets import PRESETS
-from skeleton_zoo.records import digest
 from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.mapping import mismatch
+from skeleton_zoo.training.input_spec import fitted_to
 from skeleton_zoo.training.recipes import Recipe, recipe_for
-from skeleton_zoo.training.survey import fitted_to
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from skeleton_zoo._util.messages import progress
 from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.datasets import Dataset
-from skeleton_zoo.datasets.batches import Batches
-from skeleton_zoo.datasets.mirroring import choose_mirroring
+from skeleton_zoo.datasets.batching.batches import Batches
+from skeleton_zoo.datasets.batching.mirroring import choose_mirroring
 from skeleton_zoo.layers import ActionModel
-from skeleton_zoo.messages import progress
 from skeleton_zoo.models.building import build
 from skeleton_zoo.training.hardware import precision_scope
 from skeleton_zoo.training.recipes import Recipe

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.backend import start_keras
-from skeleton_zoo.messages import unknown_name
 
 PRECISIONS = ("auto", "float32", "mixed_float16", "mixed_bfloat16")
 

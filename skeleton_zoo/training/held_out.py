@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import say
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.datasets.own import own_dataset
-from skeleton_zoo.deploy.predictors import predictor
-from skeleton_zoo.files import PathLike
-from skeleton_zoo.messages import say
+from skeleton_zoo.evaluation.clips import Evaluation, evaluate
+from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.models import catalog
 from skeleton_zoo.models.cards import card_beside
 from skeleton_zoo.models.presets import PRESETS
-from skeleton_zoo.training.evaluation import Evaluation, evaluate
 from skeleton_zoo.training.experiments import fingerprint, folds_of
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from skeleton_zoo import __version__
 from skeleton_zoo.datasets.dataset import Dataset
+from skeleton_zoo.evaluation.scores import Evaluation
 from skeleton_zoo.models.cards import CARD_VERSION
 from skeleton_zoo.training.experiments import Experiment
-from skeleton_zoo.training.scores import Evaluation
 
 _MOST_NAMED = 20
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from skeleton_zoo.datasets.augmentation import USUAL, Augmentation
+from skeleton_zoo.datasets.batching.augmentation import USUAL, Augmentation
 from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.presets import PRESETS
 

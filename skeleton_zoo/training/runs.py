@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_zoo.files import PathLike, atomic, csv_text, write_text
+from skeleton_zoo._util.files import PathLike, atomic, csv_text, write_text
+from skeleton_zoo._util.versioned import read_record, write_record
+from skeleton_zoo.evaluation.scores import EVALUATION_VERSION, Evaluation
 from skeleton_zoo.models.cards import read_card
-from skeleton_zoo.records import read_record, write_record
-from skeleton_zoo.training.scores import EVALUATION_VERSION, Evaluation
 
 RUN_VERSION = 1
 SETTINGS, CHECKPOINT, HISTORY, LOGS = "settings.json", "checkpoint.npz", "history.csv", "tensorboard"

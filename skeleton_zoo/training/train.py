@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from skeleton_zoo._util.files import PathLike, atomic
+from skeleton_zoo._util.messages import say
+from skeleton_zoo._util.versioned import digest, write_record
 from skeleton_zoo.datasets.dataset import Dataset
-from skeleton_zoo.files import PathLike, atomic
-from skeleton_zoo.messages import say
+from skeleton_zoo.evaluation.clips import evaluate
 from skeleton_zoo.models import cards, catalog
 from skeleton_zoo.models.loading import load
 from skeleton_zoo.models.weights import write_weights
-from skeleton_zoo.records import digest, write_record
 from skeleton_zoo.training import hardware, runs
 from skeleton_zoo.training.cluster import Cluster, join_cluster
-from skeleton_zoo.training.evaluation import evaluate
 from skeleton_zoo.training.experiments import Experiment, experiment_for, stored_name
 from skeleton_zoo.training.provenance import card_for
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import skeleton_zoo as zoo
 from skeleton_zoo.datasets import Dataset, synthetic
-from skeleton_zoo.datasets.augmentation import USUAL, Augmentation, mirrored
-from skeleton_zoo.datasets.batches import Batches
-from skeleton_zoo.datasets.mirroring import NEVER, choose_mirroring
+from skeleton_zoo.datasets.batching.augmentation import USUAL, Augmentation, mirrored
+from skeleton_zoo.datasets.batching.batches import Batches
+from skeleton_zoo.datasets.batching.mirroring import NEVER, choose_mirroring
 from skeleton_zoo.skeletons import LAYOUTS, InputSpec
 from skeleton_zoo.training.recipes import recipe_for
 

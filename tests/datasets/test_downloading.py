@@ -11,7 +11,8 @@ import pytest
 import scipy.io
 
 from skeleton_zoo import datasets
-from skeleton_zoo.datasets import BENCHMARKS, downloading
+from skeleton_zoo.datasets import BENCHMARKS
+from skeleton_zoo.datasets.storage import downloading
 
 
 def utd_zip():

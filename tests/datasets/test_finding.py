@@ -10,7 +10,8 @@ import pytest
 import scipy.io
 
 from skeleton_zoo import datasets
-from skeleton_zoo.datasets import BENCHMARKS, sources
+from skeleton_zoo.datasets import BENCHMARKS
+from skeleton_zoo.datasets.storage import archives
 
 ACTIONS = ["walk", "sitDown", "standUp", "pickUp", "carry", "throw", "push", "pull", "waveHands", "clapHands"]
 
@@ -123,7 +124,7 @@ def test_a_damaged_zip_is_named(tmp_path):
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(archives, "MAX_FILE_BYTES", 100)
     with pytest.raises(ValueError, match="larger than the limit"):
         datasets.load("kard", zipped(tmp_path / "kard.zip", COPIES["kard"]))
 
@@ -162,5 +163,5 @@ def test_records_are_well_formed():
 
 def test_the_registry_is_light():
     heavy = "{'scipy', 'pandas', 'tqdm', 'orjson', 'loky', 'keras', 'tensorflow'}"
-    code = f"import sys, skeleton_zoo.datasets.registry, skeleton_zoo.formats.amc; print({heavy} & set(sys.modules))"
+    code = f"import sys, skeleton_zoo.datasets, skeleton_zoo.formats.parsers.amc; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

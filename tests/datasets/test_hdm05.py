@@ -8,7 +8,7 @@ import scipy.io
 from scipy.spatial.transform import Rotation
 
 import skeleton_zoo as zoo
-from skeleton_zoo.formats.amc import read_amc
+from skeleton_zoo.formats.parsers.amc import read_amc
 
 ASF = """# A leg, by Müller
 :units

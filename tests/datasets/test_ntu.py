@@ -13,8 +13,9 @@ import numpy as np
 import pytest
 
 from skeleton_zoo import datasets
-from skeleton_zoo.datasets import cache, ntu_files
 from skeleton_zoo.datasets import ntu as loader
+from skeleton_zoo.datasets.benchmarks import ntu_files
+from skeleton_zoo.datasets.storage import cache
 
 CLIPS = ntu.samples(frames=12, actions=(1, 8, 60), performers=(1, 3))
 LABELS = {1: "drink water", 8: "sit down", 60: "walk apart from each other"}

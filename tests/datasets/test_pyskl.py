@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from skeleton_zoo import Layout, datasets
-from skeleton_zoo.datasets import plain_pickle
+from skeleton_zoo.datasets.storage import plain_pickle
 
 POINTS = np.random.default_rng(0).uniform(1, 500, (1, 30, 17, 2)).astype(np.float16)
 PROTOCOLS = st.integers(0, pickle.HIGHEST_PROTOCOL)

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skeleton_zoo as zoo
-from skeleton_zoo.formats.leading_numbers import leading_triples
-from skeleton_zoo.formats.ntu_skeleton import parse_skeleton
+from skeleton_zoo.formats.parsers.leading_numbers import leading_triples
+from skeleton_zoo.formats.parsers.ntu_skeleton import parse_skeleton
 
 PAIR = sample("S001C001P001R001A050", frames=30)
 TEXT = skeleton_text(as_frames(PAIR[:, :3]))

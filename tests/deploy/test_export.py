@@ -11,8 +11,8 @@ from ai_edge_litert.tools import flatbuffer_utils
 
 import skeleton_zoo as zoo
 from skeleton_zoo.cli import main
-from skeleton_zoo.deploy.predictors import predictor
 from skeleton_zoo.deploy.probes import probe_clips
+from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.skeletons import LAYOUTS
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from standing_bodies import assert_points, pixels, scored, standing
 
 from skeleton_zoo.formats import long_clips, read, registry
+from skeleton_zoo.formats.infer.meaning import Options, settle
 from skeleton_zoo.formats.poses import poses_of_array
-from skeleton_zoo.formats.settling import Options, settle
 from skeleton_zoo.skeletons import LAYOUTS, Clip, Layout
 
 

@@ -7,7 +7,7 @@ from standing_bodies import assert_points, pixels, standing, wide
 
 from skeleton_zoo.cli.reading import add_reading_options, reading_options
 from skeleton_zoo.formats import read
-from skeleton_zoo.formats.joint_names import project_names
+from skeleton_zoo.formats.infer.joint_names import project_names
 from skeleton_zoo.skeletons import LAYOUTS, InputSpec, Layout, prepare
 from skeleton_zoo.skeletons.builtin import BODY
 

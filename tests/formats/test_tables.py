@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from standing_bodies import assert_points, pixels, scored, standing, wide, with_column
 
-from skeleton_zoo.formats import delimited, read, read_labelled
+from skeleton_zoo.formats import read, read_labelled
+from skeleton_zoo.formats.parsers import delimited
 from skeleton_zoo.skeletons import LAYOUTS
 
 COCO = LAYOUTS["coco17"].joints

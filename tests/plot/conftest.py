@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from skeleton_zoo.blueprint import Blueprint
-from skeleton_zoo.deploy.predictors import Predictor
+from skeleton_zoo.inference.predictors import Predictor
 from skeleton_zoo.skeletons import InputSpec, as_layout
 
 

@@ -9,7 +9,7 @@ import pytest
 import skeleton_zoo as zoo
 from skeleton_zoo.cli import main
 from skeleton_zoo.datasets import synthetic
-from skeleton_zoo.deploy.timeline import Segment
+from skeleton_zoo.inference.timeline import Segment
 from skeleton_zoo.plot import html
 from skeleton_zoo.plot.pages import clip_page, dataset_page, run_page
 from skeleton_zoo.training.runs import read_run

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import skeleton_zoo as zoo
 from skeleton_zoo.datasets import synthetic
-from skeleton_zoo.deploy.timeline import Segment
+from skeleton_zoo.evaluation.scores import Evaluation
+from skeleton_zoo.inference.timeline import Segment
 from skeleton_zoo.plot.diagrams import diagram
 from skeleton_zoo.plot.style import text
 from skeleton_zoo.skeletons import LAYOUTS
-from skeleton_zoo.training.scores import Evaluation
 
 STAR = zoo.Layout("star", list("abcde"), [(0, 1), (0, 2), (0, 3)])
 

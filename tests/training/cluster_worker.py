@@ -9,7 +9,7 @@ from unittest import mock
 
 sys.modules.update(dict.fromkeys(("tensorflow", "ai_edge_litert", "orjson", "platformdirs")))
 
-from skeleton_zoo.datasets.batches import Batches  # noqa: E402
+from skeleton_zoo.datasets.batching.batches import Batches  # noqa: E402
 from skeleton_zoo.training.fitting import RequireFinite  # noqa: E402
 from skeleton_zoo.training.train import train  # noqa: E402
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from skeleton_zoo.evaluation.scores import Evaluation
 from skeleton_zoo.training.cross_validation import CrossValidation, FoldTrainer, Results
 from skeleton_zoo.training.experiments import experiment_for
-from skeleton_zoo.training.scores import Evaluation
 
 NAME, SMALL = "stgc_no_l_florence", {"epochs": 2, "frames": 3}
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skeleton_zoo.training import reports
-from skeleton_zoo.training.scores import Evaluation
+from skeleton_zoo.evaluation import reports
+from skeleton_zoo.evaluation.scores import Evaluation
 
 CLASSES = ["wave", "clap", "bow", "sit"]
 

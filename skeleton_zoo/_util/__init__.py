@@ -1,0 +1,1 @@
+"""Files, messages and versioned records, which every other part uses."""

@@ -1,0 +1,1 @@
+"""From clips to training batches: augmentation, mirroring and tf.data."""

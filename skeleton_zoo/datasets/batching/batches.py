@@ -1,0 +1,108 @@
+"""Training batches, each a pure function of (seed, epoch, step)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from skeleton_zoo._util.messages import progress
+from skeleton_zoo.datasets.batching.augmentation import (
+    Augmentation,
+    frame_positions,
+    joints_in,
+    mirrored,
+    move,
+    skip_frames,
+)
+from skeleton_zoo.datasets.dataset import Dataset
+from skeleton_zoo.skeletons import InputSpec
+from skeleton_zoo.skeletons.frames import neighbours
+from skeleton_zoo.skeletons.preparation import prepare_clip
+
+_KEPT_FRAMES = 48  # Enough to sample from, and NTU still fits in about a gigabyte.
+
+
+class Batches:
+    """Prepares every clip once, then samples and augments them a batch at a time.
+
+    A mirrored clip of class i gets the label `mirror_labels[i]`, which defaults to i; -1 means never mirror it.
+    `balanced` draws every class equally often. Batches are always full: a short last one is topped up from the start.
+    """
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        spec: InputSpec,
+        classes: Sequence[str],
+        augmentation: Augmentation,
+        *,
+        batch_size: int,
+        seed: int = 0,
+        mirror_labels: Sequence[int] | None = None,
+        balanced: bool = False,
+    ) -> None:
+        if batch_size < 1 or not len(dataset):
+            raise ValueError(f"Cannot make batches of {batch_size} from {len(dataset)} clips.")
+        self.spec, self.augmentation, self.batch_size, self.seed = spec, augmentation, batch_size, seed
+        self.labels = dataset.labels(classes)
+        self.mirror_labels = np.array(range(len(classes)) if mirror_labels is None else mirror_labels, np.int32)
+        self.steps_per_epoch = -(-len(dataset) // batch_size)
+        self._chances = 1 / np.bincount(self.labels)[self.labels] if balanced else None
+        self._tracks, self._track_of = _prepare_tracks(dataset, replace(spec, frames=max(spec.frames, _KEPT_FRAMES)))
+        self._order = (-1, np.zeros(0, np.intp))
+
+    def _epoch_order(self, epoch: int) -> np.ndarray:
+        made_for, order = self._order
+        if made_for != epoch:
+            random, size = np.random.default_rng([self.seed, epoch]), self.steps_per_epoch * self.batch_size
+            if self._chances is None:
+                order = np.resize(random.permutation(len(self.labels)), size)
+            else:
+                order = random.choice(len(self.labels), size, p=self._chances / self._chances.sum())
+            self._order = epoch, order
+        return order
+
+    def batch(self, epoch: int, step: int, shard: int = 0, shards: int = 1) -> tuple[np.ndarray, np.ndarray]:
+        """Points and integer labels. With several `shards`, this is one equal part of the batch."""
+        chosen = self._epoch_order(epoch)[step * self.batch_size : (step + 1) * self.batch_size][shard::shards]
+        random = np.random.default_rng([self.seed, epoch, step + 1, shard])
+        points, labels = self._sample(chosen, random), self.labels[chosen]
+        if self.augmentation.skip:
+            points = skip_frames(points, self.augmentation, random)
+        flip = (random.random(len(chosen)) < self.augmentation.mirror) & (self.mirror_labels[labels] >= 0)
+        points[flip] = mirrored(points[flip], self.spec.layout)
+        labels = np.where(flip, self.mirror_labels[labels], labels)
+        return move(points, self.spec.layout, self.augmentation, random), labels
+
+    def _sample(self, chosen: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        kept = self._tracks.shape[1]
+        positions = frame_positions(len(chosen), self.spec.frames, self.augmentation, random)
+        # The kept frames are themselves middles of segments.
+        before, after, share = neighbours(np.clip((positions[:, None] * kept - 0.5) / (kept - 1), 0, 1), kept)
+        tracks = self._track_of[chosen, :, None]
+        start = self._tracks[tracks, before]
+        return (start + share * (self._tracks[tracks, after] - start)).reshape(len(chosen), *self.spec.shape)
+
+
+def _prepare_tracks(dataset: Dataset, spec: InputSpec) -> tuple[np.ndarray, np.ndarray]:
+    """One row per person who is present, after a row of zeros; and the row of each slot of each clip."""
+    people, frames, joints, dims = spec.shape
+    tracks = np.zeros((len(dataset) * people + 1, frames, joints * dims), np.float32)  # Unused rows take no memory.
+    track_of = np.zeros((len(dataset), people), np.intp)
+    used = 1
+    for index, clip in enumerate(progress(dataset, "preparing", unit="clip")):
+        points = prepare_clip(spec, clip)
+        points = _centred(points[points.any(axis=(1, 2, 3))])
+        tracks[used : used + len(points)] = points.reshape(len(points), frames, -1)
+        track_of[index, : len(points)] = np.arange(used, used + len(points))
+        used += len(points)
+    return tracks, track_of
+
+
+def _centred(points: np.ndarray) -> np.ndarray:
+    """People about their common centre, with a radius of 1, so that augmentation need not know their units."""
+    seen = joints_in(points)[:, None, :, None]
+    count = seen.sum() * points.shape[1]
+    centred = (points - points.reshape(-1, points.shape[-1]).sum(axis=0) / count) * seen
+    radius = np.sqrt(np.square(centred).sum() / count)
+    return centred / radius if radius else points

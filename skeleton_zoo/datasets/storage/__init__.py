@@ -1,0 +1,1 @@
+"""Archives, the cache of parsed clips, downloads and pickles."""

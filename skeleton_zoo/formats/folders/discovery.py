@@ -1,0 +1,108 @@
+"""Finding the recordings in a folder."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import Tell, listed, say
+from skeleton_zoo.formats.infer.people_axis import could_be_one_frame
+from skeleton_zoo.formats.parsers.placing import last_number
+from skeleton_zoo.formats.poses import Poses
+from skeleton_zoo.formats.registry import PARSERS, parse
+
+_PAPERWORK = re.compile(r"(read_?me|licen[cs]e|copying|notice|changelog|requirements|citation)(?![a-z])", re.I)
+# These may well hold poses, so they are named when they are passed over.
+_UNREADABLE = {".c3d", ".fbx", ".h5", ".hdf5", ".mat", ".npz", ".parquet", ".pkl", ".pt", ".trc", ".xls", ".xlsx"}
+_LARGEST_FRAME_BYTES = 2**18
+
+
+def pose_files(folder: PathLike, tell: Tell = say) -> list[Path]:
+    """The recordings under a folder, in natural order. A folder of per-frame files is one recording."""
+    root = Path(folder)
+    if not root.is_dir():
+        raise (NotADirectoryError if root.exists() else FileNotFoundError)(f"There is no folder {root}.")
+    found = list(_recordings(root, set()))
+    stems = {path.with_suffix("") for path in found if path.suffix.lower() in PARSERS}
+    unreadable = [path for path in found if path.suffix.lower() in _UNREADABLE and path.is_file()]
+    if alone := [path for path in unreadable if path.with_suffix("") not in stems]:
+        tell(f"Passed over {listed(alone, len(alone))}: save poses as CSV, JSON, .npy or BVH.")
+    passed_over = set(unreadable)
+    return [path for path in found if path not in passed_over]
+
+
+def frame_files(folder: Path, tell: Tell = say) -> list[Path]:
+    """A folder's files if they hold a frame each, or else none."""
+    files = _contents(folder)[0]
+    frames = _frames_among(files)
+    if frames and (others := sorted(set(files) - set(frames))):
+        tell(f"Passed over, among files of one frame each: {listed(others, len(others))}.")
+    return frames
+
+
+def _recordings(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    if (real := folder.resolve()) in visited:  # A link back to a folder above.
+        return
+    files, folders = _contents(folder)
+    frames = _frames_among(files)
+    if frames:
+        yield folder
+    for path in sorted(folders if frames else files + folders, key=_natural):
+        yield from _recordings(path, visited | {real}) if path in folders else [path]
+
+
+def _natural(path: Path) -> tuple[list[str | int], str]:
+    parts = re.split(r"(\d+)", path.name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
+
+
+def _contents(folder: Path) -> tuple[list[Path], list[Path]]:
+    """A folder's files and folders, less the stray ones."""
+    files, folders = [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith((".", "~$")) or entry.name in ("__MACOSX", "__pycache__"):
+                continue
+            if entry.is_dir():
+                folders.append(folder / entry.name)
+            elif _may_hold_poses(folder / entry.name):
+                files.append(folder / entry.name)
+    return files, folders
+
+
+def _may_hold_poses(path: Path) -> bool:
+    if path.suffix.lower() != ".txt":
+        return path.suffix.lower() in PARSERS or path.suffix.lower() in _UNREADABLE
+    if _PAPERWORK.match(path.name) or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        text = file.read(2**16)
+    return sum(text.count(digit) for digit in b"0123456789") > len(text) / 4
+
+
+def _frames_among(files: list[Path]) -> list[Path]:
+    readable = [path for path in files if path.suffix.lower() in PARSERS]
+    numbered = sorted((path for path in readable if last_number(path.name) is not None), key=_natural)
+    if len(numbered) < 2 or len(numbered) < 0.75 * len(readable):
+        return []
+    shown = False
+    for path in numbered[:: 1 + len(numbered) // 5]:
+        try:
+            found = parse(path) if path.stat().st_size <= _LARGEST_FRAME_BYTES else None
+        except (ValueError, OSError):
+            continue  # It is named when it is read.
+        if not isinstance(found, Poses) or not could_be_one_frame(found, partial(_neighbour, numbered, path)):
+            return []
+        shown |= found.values.shape[1] <= 2 or found.has_numbers()
+    return numbered if shown else []
+
+
+def _neighbour(files: list[Path], path: Path) -> Poses | None:
+    """What the file before this one holds, or for the first, the file after it."""
+    with suppress(ValueError, OSError):
+        found = parse(files[abs(files.index(path) - 1)])
+        return found if isinstance(found, Poses) else None
+    return None

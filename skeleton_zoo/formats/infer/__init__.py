@@ -1,0 +1,1 @@
+"""What the numbers mean: their layout, channels and axes."""

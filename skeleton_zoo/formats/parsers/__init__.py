@@ -1,0 +1,1 @@
+"""From bytes to numbers and names, with one file for each format."""

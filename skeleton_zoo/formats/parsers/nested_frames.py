@@ -1,0 +1,231 @@
+"""One frame as programs hold it: nested lists, dictionaries of joints, or MediaPipe's objects."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter, itemgetter
+from typing import Any
+
+import numpy as np
+
+from skeleton_zoo.formats.limits import MAX_JOINTS, MAX_NESTING
+from skeleton_zoo.formats.parsers.cells import as_name, spelling_key
+from skeleton_zoo.formats.parsers.columns import SCORE_WORDS, columns_of, role_of
+from skeleton_zoo.formats.parsers.placing import empty_grid
+from skeleton_zoo.formats.poses import Poses
+
+# Where the joints, or the people who have them, are kept; best first.
+_HOLDERS = (
+    *("people", "pose_keypoints_2d", "pose_keypoints", "keypoints", "pose_landmarks", "landmarks", "landmark"),
+    *("joints", "points", "pose", "poses", "persons", "instances", "detections", "bodies", "skeleton", "hands"),
+    *("hand_landmarks", "multi_hand_landmarks", "pose_world_landmarks", "world_landmarks"),
+)
+_RANK = {name.replace("_", ""): rank for rank, name in enumerate(_HOLDERS)}
+_HOLISTIC = {"pose_landmarks": 33, "left_hand_landmarks": 21, "right_hand_landmarks": 21}
+_SCORED = ("pose_keypoints_2d", "pose_keypoints")
+_CONTAINERS = (list, tuple, np.ndarray, dict)
+_SCALARS = (float, int, str, np.generic, type(None))
+
+Person = Any  # A sequence of numbers, of points or of joints, or a mapping from names to those.
+
+
+class Scored(list[Any]):
+    """Flat numbers that are known to be x, y and score."""
+
+
+@lru_cache(maxsize=256)
+def holder_key(keys: tuple[str, ...]) -> str | None:
+    """The key under which a dictionary keeps its joints or its people."""
+    ranks = {key: _RANK.get(str(key).strip().lower().replace("_", "")) for key in keys}
+    return min((key for key in keys if ranks[key] is not None), key=lambda key: ranks[key] or 0, default=None)
+
+
+@lru_cache(maxsize=256)
+def _joint_keys(keys: tuple[str, ...]) -> dict[str, str] | None:
+    """The keys of a joint's channels and of its "name", or None if these are not a joint's keys."""
+    own = {str(key).strip().lower(): key for key in keys}
+    if not {"x", "y"} <= own.keys():
+        return None
+    found = {axis: own.get(axis) for axis in "xyz"}
+    found["s"] = next((own[word] for word in SCORE_WORDS if word in own), None)
+    found["name"] = own.get("name") or next((own[word] for word in own if role_of(word) == "joint"), own.get("id"))
+    return {channel: key for channel, key in found.items() if key is not None}
+
+
+def _keys_of(joint: Any) -> dict[str, str] | None:
+    if isinstance(joint, dict):
+        return _joint_keys(tuple(joint))
+    if isinstance(joint, _SCALARS) or not hasattr(joint, "x"):
+        return None
+    return _joint_keys(tuple(name for name in ("x", "y", "z", "name", *SCORE_WORDS[:3]) if hasattr(joint, name)))
+
+
+def _first(items: Any) -> Any:
+    """The first item that is not null or empty."""
+    for item in items:
+        if item is not None and not (isinstance(item, list | tuple | dict) and not item):
+            return item
+    return None
+
+
+def people_in(frame: Any, depth: int = 0) -> list[Person]:
+    """The people of one frame. An empty slot is None."""
+    if depth > MAX_NESTING:
+        raise ValueError(f"it is nested more than {MAX_NESTING} levels deep")
+    if frame is None:
+        return []
+    if isinstance(frame, dict):
+        return _people_in_dict(frame, depth)
+    if not isinstance(frame, list | tuple | np.ndarray):
+        return people_in(_plain(frame), depth + 1)
+    first = _first(frame)
+    if first is None:
+        return []
+    if isinstance(first, _SCALARS) or _keys_of(first) or _is_point(first):
+        return [frame]
+    return [person for item in frame for person in people_in(item, depth + 1) or [None]]
+
+
+def _is_point(item: Any) -> bool:
+    return isinstance(item, list | tuple | np.ndarray) and 1 < len(item) <= 4 and isinstance(item[0], _SCALARS)
+
+
+def _people_in_dict(frame: dict[str, Any], depth: int) -> list[Person]:
+    if "left_hand_landmarks" in frame or "right_hand_landmarks" in frame:
+        return _holistic(frame, depth)
+    keys = tuple(frame)
+    key = holder_key(keys)
+    if key is not None and not isinstance(frame[key], str):
+        people = people_in(frame[key], depth + 1)
+        scored = key in _SCORED or (key == "keypoints" and "image_id" in frame)
+        flat = scored and people and isinstance(_first(frame[key]), _SCALARS) and len(people[0]) % 3 == 0
+        return [Scored(people[0])] if flat else people
+    held = [value for value in frame.values() if isinstance(value, _CONTAINERS)]
+    first = _first(held)
+    if _keys_of(first) or (len(held) > 1 and _is_point(first)) or (not held and columns_of(keys).joints):
+        return [frame]
+    if len(held) > 1 and first is not None:
+        raise ValueError(f"none of its keys, such as {keys[0]!r}, is keypoints, landmarks or a joint with x and y")
+    return people_in(first, depth + 1)
+
+
+def _plain(frame: Any) -> Any:
+    """Another library's object as a dictionary or a list."""
+    if hasattr(frame, "keys") and all(isinstance(key, str) and not key.isdigit() for key in frame.keys()):  # noqa: SIM118
+        return dict(frame)
+    if held := {name: getattr(frame, name) for name in (*_HOLDERS, *_HOLISTIC) if hasattr(frame, name)}:
+        return held
+    if hasattr(frame, "__array__"):
+        return np.asarray(frame)
+    if isinstance(frame, _SCALARS) or not hasattr(frame, "__len__"):
+        raise ValueError(f"it has {str(frame)[:40]!r} where the joints of a frame should be")
+    return list(frame)
+
+
+def _holistic(frame: dict[str, Any], depth: int) -> list[Person]:
+    """MediaPipe Holistic's body and hands, flattened as people save them."""
+    numbers = []
+    for key, count in _HOLISTIC.items():
+        part = np.full((count, 4 if count == 33 else 3), np.nan, np.float32)
+        if people := people_in(frame.get(key), depth + 1):
+            values = stacked(people[:1]).values.reshape(count, -1)[:, : part.shape[1]]
+            part[:, : values.shape[1]] = values
+        numbers.append(part.ravel())
+    return [np.concatenate(numbers)]
+
+
+def stacked(people: Sequence[Person]) -> Poses:
+    """Detections as poses of (1, detections, ...), with NaN for those that are None."""
+    present = [person for person in people if person is not None]
+    if not present:
+        return Poses.of_nobody()
+    try:
+        poses = _from_mappings(present) if isinstance(present[0], dict) else _from_sequences(present)
+    except (TypeError, AttributeError, OverflowError):
+        raise ValueError("its joints are not all written in the same way, as numbers") from None
+    if len(present) < len(people):
+        values = np.full((len(people), *poses.values.shape[1:]), np.nan, np.float32)
+        values[[person is not None for person in people]] = poses.values
+        poses.values = values
+    poses.values = poses.values[None]
+    return poses
+
+
+def _numbers(items: Sequence[Any]) -> np.ndarray:
+    try:
+        with np.errstate(over="ignore"):
+            return np.array(items, np.float32)
+    except ValueError as error:
+        if "sequence" in str(error):
+            raise ValueError("its frames do not all have the same number of values") from None
+        raise ValueError(f"it has {str(error).partition(': ')[2][:40]} where a number should be") from None
+
+
+def _from_mappings(people: Sequence[Mapping[str, Any]]) -> Poses:
+    """People as {"nose": point, ...}, or as rows of a wide table."""
+    keys = tuple(dict.fromkeys(chain.from_iterable(people)))
+    names = tuple(key for key in keys if any(isinstance(person.get(key), _CONTAINERS) for person in people))
+    if names:
+        poses = _from_sequences([[person.get(name) for name in names] for person in people])
+        poses.names = names
+        return poses
+    columns = columns_of(keys)
+    wanted = [keys[index] if index >= 0 else "" for joint in columns.points[0] for index in joint]
+    values = _numbers([[person.get(key) for key in wanted] for person in people])
+    return Poses(values.reshape(len(people), len(columns.joints), -1), columns.joints, columns.channels)
+
+
+def _from_sequences(people: Sequence[Any]) -> Poses:
+    first = _first(people[0])
+    if keys := _keys_of(first):
+        return _from_joints(people, keys, first)
+    if isinstance(first, _SCALARS):
+        values = _numbers(people)
+        scored = isinstance(people[0], Scored)
+        return Poses(values.reshape(len(people), -1, 3), channels="xys") if scored else Poses(values)
+    blank = [None] * len(first)
+    return Poses(_numbers([[blank if p is None or not len(p) else p for p in person] for person in people]))
+
+
+def _from_joints(people: Sequence[Any], keys: dict[str, str], first: Any) -> Poses:
+    joints = list(chain.from_iterable(people))
+    is_dict = isinstance(first, dict)
+
+    def column(key: str) -> list[Any]:
+        try:
+            return list(map(itemgetter(key) if is_dict else attrgetter(key), joints))
+        except (KeyError, TypeError, AttributeError):  # Some joints are null, or lack the key.
+            return [(joint or {}).get(key) if is_dict else getattr(joint, key, None) for joint in joints]
+
+    values = {channel: _numbers(column(key)) for channel, key in keys.items() if channel != "name"}
+    if "z" in values and np.isnan(values["z"][0]) and np.isnan(values["z"]).all():
+        del values["z"]
+    table, channels = np.array(list(values.values())).T, "".join(values)
+    count = len(people[0])
+    even = all(len(person) == count for person in people)
+    names = column(keys["name"]) if "name" in keys else [None]
+    if not any(names):
+        if not even:
+            raise ValueError("its frames do not all have the same number of joints, and the joints have no names")
+        return Poses(table.reshape(len(people), count, -1), channels=channels)
+    if even and names == names[:count] * len(people) and len(set(names[:count]) - {None, ""}) == count:
+        return Poses(table.reshape(len(people), count, -1), tuple(map(as_name, names[:count])), channels)
+    return _by_name(table, names, [len(person) for person in people], channels)
+
+
+def _by_name(table: np.ndarray, names: list[Any], counts: list[int], channels: str) -> Poses:
+    """Joints that come in any order, or only when they are seen."""
+    order: dict[str, int] = {}
+    position = {name: order.setdefault(spelling_key(as_name(name)), len(order)) for name in dict.fromkeys(names)}
+    if len(order) > MAX_JOINTS:
+        raise ValueError(f"it names more than {MAX_JOINTS} joints")
+    owners, joints = np.repeat(np.arange(len(counts)), counts), np.array([position[name] for name in names])
+    if "" in order and not np.isnan(table[joints == order[""], 0]).all():
+        raise ValueError("some of its joints have names and others have none")
+    values = empty_grid(np.array([0]), np.array([len(counts) - 1]), (len(order), len(channels)), table.size)[0]
+    values[owners, joints] = table
+    named = [index for name, index in order.items() if name]
+    if np.isin(np.flatnonzero(np.bincount(owners * len(order) + joints) > 1) % len(order), named).any():
+        raise ValueError("it has the same joint twice in one list")
+    spelling = {index: as_name(name) for name, index in position.items()}
+    return Poses(values[:, named], tuple(spelling[index] for index in named), channels)

@@ -1,0 +1,89 @@
+"""NTU RGB+D's .skeleton files.
+
+The text is the frame count; per frame, the body count; per body, a line that starts with its id, the joint count, and a
+line of twelve numbers per joint that starts x y z in metres.
+"""
+
+import codecs
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo.formats.parsers.leading_numbers import leading_triples
+from skeleton_zoo.formats.parsers.ntu_bodies import Body, real_people
+from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.preparation import NobodyError
+
+FPS = 30
+MAX_BODY_IDS = 500  # NTU's files have up to a handful.
+_JOINTS, _VALUES_PER_JOINT = 25, 12
+
+
+def read_skeleton(path: PathLike) -> Clip:
+    """The one or two real people in a .skeleton file."""
+    points = parse_skeleton(Path(path).read_bytes(), str(path))
+    if not len(points):
+        raise NobodyError(f"{path} has nobody in it: no frame has a body.")
+    return Clip(points, "kinect25", fps=FPS, source=str(path))
+
+
+def parse_skeleton(data: bytes, source: str) -> np.ndarray:
+    """Float32 (0 to 2 people, frames, 25, 3), with NaN where someone is not seen."""
+    text = data.removeprefix(codecs.BOM_UTF8).strip()
+    starts = np.concatenate([[0], np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1, [len(text)]])
+    try:
+        frames, sightings = _outline(text, starts)
+        if len(sightings) > MAX_BODY_IDS:
+            raise ValueError(f"it has more than the limit of {MAX_BODY_IDS} body ids")
+        if 1 < len(text[starts[-2] :].split()) < _VALUES_PER_JOINT:
+            raise IndexError
+        bodies = [_body(text, starts, np.array(seen)) for seen in sightings.values()]
+    except IndexError:
+        raise ValueError(f"{source} is cut off: it ends before its last frame does.") from None
+    except ValueError as error:
+        raise ValueError(f"{source} is cut off, damaged or not an NTU skeleton file: {error}.") from None
+    return real_people([body for body in bodies if len(body.frames)], frames)
+
+
+def _outline(text: bytes, line_starts: np.ndarray) -> tuple[int, dict[bytes, list[tuple[int, int]]]]:
+    """The frame count, and for each body id its (frame, first joint line) pairs. IndexError means too few lines."""
+    starts = line_starts.data  # Gives plain integers, far faster than the array does.
+    sightings: dict[bytes, list[tuple[int, int]]] = defaultdict(list)
+    line = 0
+    try:
+        frames = int(text[: starts[1]] or b"1")
+        line = 1
+        for frame in range(frames):
+            count = int(text[starts[line] : starts[line + 1]])
+            if count < 0:
+                raise ValueError
+            line += 1
+            for _ in range(count):
+                body_id = text[starts[line] : starts[line + 1]].split(None, 1)[0]  # As text: too long for a float.
+                line += 1
+                if int(text[starts[line] : starts[line + 1]]) != _JOINTS:
+                    raise ValueError
+                while (seen := sightings[body_id]) and seen[-1][0] == frame:
+                    body_id += b"'"  # One id on two bodies of a frame.
+                seen.append((frame, line + 1))
+                line += 1 + _JOINTS
+    except ValueError:
+        raise ValueError(f"line {line + 1} should be a count of frames, of bodies or of {_JOINTS} joints") from None
+    if line >= len(starts):
+        raise IndexError
+    if line < len(starts) - 1 or frames < 0:
+        raise ValueError(f"it goes on after the {frames} frames that it announces")
+    return frames, sightings
+
+
+def _body(text: bytes, starts: np.ndarray, sightings: np.ndarray) -> Body:
+    frames, first_lines = sightings.T
+    try:
+        points = leading_triples(text, starts.take((first_lines[:, None] + np.arange(_JOINTS)).ravel()))
+    except ValueError:
+        raise ValueError("a joint's line does not start with three numbers") from None
+    points = np.ascontiguousarray(points).reshape(-1, _JOINTS, 3)
+    tracked = (np.abs(points.reshape(len(points), -1)) > 0).any(axis=1)  # Neither all zeros nor all NaN.
+    return Body(frames[tracked], points[tracked])

@@ -1,0 +1,1 @@
+"""Running a trained model on clips, long recordings and live frames."""

@@ -1,0 +1,133 @@
+"""A long recording as a list of actions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from skeleton_zoo._util.messages import not_a_clip
+from skeleton_zoo.inference.windows import FEWEST_FRAMES, USUAL_FPS, WindowScorer, checked_threshold
+from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.people import track
+from skeleton_zoo.skeletons.preparation import NobodyError
+
+# Lengths are in windows, a window being as long as a typical action.
+_SCALES = (0.6, 1.2)  # The short one finds quick actions and pauses; the long one sees slow actions whole.
+_STEP = 0.25
+_SHORTEST_STEP_SECONDS = 0.2
+_SHORTEST_ACTION = 0.3
+_LONGEST_ACTION = 2.5  # Anything longer is an action repeated, which the model would not know squeezed into one clip.
+_IDLE_WEIGHT = 0.4  # The slow start and end of an action look idle on their own.
+_SWITCH_COST = 0.08  # In log probability x windows.
+_FLOOR = 0.02  # Keeps one confident window from ruling a class out.
+_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One action. `start` and `end` are seconds; its frames are `start_frame` up to but not including `end_frame`.
+
+    `person` counts from 0, and is None where the model looks at several people together.
+    """
+
+    start: float
+    end: float
+    label: str
+    probability: float
+    person: int | None
+    start_frame: int
+    end_frame: int
+
+
+def timeline(
+    model: Any,
+    clip: Clip,
+    *,
+    fps: float | None = None,
+    window: float | None = None,
+    idle_class: str | None = None,
+    threshold: float = 0.3,
+    min_motion: float | None = None,
+) -> list[Segment]:
+    """The actions in a long recording, in order of their start. Idle stretches are left out.
+
+    `fps` defaults to the clip's own, or else 30. `window`, the seconds that a typical action takes, and `idle_class`
+    default to the model's. Actions less probable than `threshold` are dropped. Someone who moves less than
+    `min_motion` body sizes (0.1, or 0.05 with an idle class) is idle, unless the model's classes include held poses.
+    """
+    if not isinstance(clip, Clip):
+        raise not_a_clip(clip)
+    fps = (clip.fps or USUAL_FPS) if fps is None else fps
+    scorer = WindowScorer(model, fps, window, idle_class, min_motion)
+    scorer.watch(clip.layout, clip.name)
+    threshold = checked_threshold(threshold)
+    if not clip.seen.any():
+        raise NobodyError(f"{clip.name} has nobody in it.")
+    segments = []
+    for person, points in _subjects(clip, together=scorer.spec.people > 1):
+        for arrival, departure in _visits(points, scorer.longest_gap):
+            for start, end, scores in _actions(scorer, points[:, arrival:departure]):
+                best, frames = int(scores.argmax()), (arrival + start, arrival + end)
+                if best != scorer.idle and scores[best] >= threshold:
+                    label, probability = scorer.classes[best], float(scores[best])
+                    segments.append(Segment(frames[0] / fps, frames[1] / fps, label, probability, person, *frames))
+    return sorted(segments, key=lambda segment: segment.start)
+
+
+def _subjects(clip: Clip, *, together: bool) -> list[tuple[int | None, np.ndarray]]:
+    tracked = track(clip.points)
+    people = tracked[~np.isnan(tracked[..., 0]).all(axis=(1, 2))]
+    return [(None, people)] if together else list(enumerate(people[:, None]))
+
+
+def _visits(points: np.ndarray, longest_gap: int) -> Iterator[tuple[int, int]]:
+    """The stretches in which somebody is in view."""
+    present = np.flatnonzero(~np.isnan(points[..., 0]).all(axis=(0, 2)))
+    for frames in np.split(present, np.flatnonzero(np.diff(present) > longest_gap + 1) + 1):
+        if len(frames) >= FEWEST_FRAMES:
+            yield int(frames[0]), int(frames[-1]) + 1
+
+
+def _actions(scorer: WindowScorer, points: np.ndarray) -> Iterator[tuple[int, int, np.ndarray]]:
+    """Each stretch that the windows along it agree on, with its probabilities."""
+
+    def score(spans: Sequence[tuple[int, int]]) -> np.ndarray:
+        pieces = [points[:, max(start, 0) : end] for start, end in spans]
+        return np.concatenate([scorer(pieces[at : at + _AT_ONCE]) for at in range(0, len(pieces), _AT_ONCE)])
+
+    frames, window = points.shape[1], scorer.window * scorer.fps
+    step = max(round(_STEP * window), round(_SHORTEST_STEP_SECONDS * scorer.fps), 1)
+    middles = [min(start + step // 2, frames - 1) for start in range(0, frames, step)]
+    lengths = [scorer.frames(scale) for scale in _SCALES]
+    along = np.mean([score([(at - n // 2, at + n - n // 2) for at in middles]) for n in lengths], axis=0)
+
+    states = _likeliest_states(_evidence(along, scorer.idle) * step / window)
+    for first, last in pairwise([0, *(np.flatnonzero(np.diff(states)) + 1).tolist(), len(states)]):
+        start, end = first * step, min(last * step, frames)
+        if states[first] < len(scorer.classes) and end - start >= _SHORTEST_ACTION * window:
+            # The model was trained on whole actions, so it has the last word on each.
+            whole = end - start <= _LONGEST_ACTION * window
+            yield start, end, score([(start, end)])[0] if whole else along[first:last].mean(axis=0)
+
+
+def _evidence(probabilities: np.ndarray, idle: int | None) -> np.ndarray:
+    """Log probabilities, with one more column for nothing happening: nobody there, no motion, or the idle class."""
+    evidence = np.column_stack([probabilities, np.maximum(1 - probabilities.sum(axis=1), 0)])
+    if idle is not None:
+        evidence[:, -1] += _IDLE_WEIGHT * evidence[:, idle]
+        evidence[:, idle] = 0
+    return np.log(evidence + _FLOOR)
+
+
+def _likeliest_states(evidence: np.ndarray) -> np.ndarray:
+    """Viterbi's path through (steps, states), where every change of state costs the same."""
+    totals = evidence.copy()
+    for before, now in pairwise(totals):
+        now += np.maximum(before - before.max(), -_SWITCH_COST)
+    states = totals.argmax(axis=1)
+    for at in range(len(totals) - 2, -1, -1):
+        if totals[at, states[at + 1]] >= totals[at, states[at]] - _SWITCH_COST:
+            states[at] = states[at + 1]
+    return states

@@ -1,0 +1,1 @@
+"""`finetune` and its estimate of accuracy."""
