@@ -1,4 +1,4 @@
-"""How long `read` takes on an hour at 30 fps, beside the bare library call that parses the same file.
+"""How long `read` takes on an hour at 30 fps, and `FrameReader` on one frame.
 
 Usage: python benchmarks/reading.py [PART OF A ROW'S NAME]
 """
@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from skeleton_zoo.formats import read
 from skeleton_zoo.formats.rows import FrameReader
@@ -77,12 +76,6 @@ def bvh(path):
     path.write_text(f"HIERARCHY\nROOT base\n{chain}MOTION\nFrames: {FRAMES}\nFrame Time: 0.0333333\n{motion * BLOCKS}")
 
 
-BARE = {
-    ".csv": ("pandas.read_csv", pd.read_csv),
-    ".npy": ("numpy.load", np.load),
-    ".json": ("json.load", lambda path: json.loads(path.read_text())),
-    ".bvh": ("numpy.loadtxt", lambda path: np.loadtxt(path, skiprows=5 * 22 + 4)),
-}
 CASES = [
     ("wide table, kinect20, labelled", ".csv", partial(wide, layout="kinect20", channels="xyz")),
     ("wide table, coco17 with scores", ".csv", partial(wide, layout="coco17", channels="xys")),
@@ -108,28 +101,14 @@ CASES = [
 ]
 
 
-def best_seconds(call, repeat):
-    """The least wall-clock and processor time. They differ where pandas parses on several threads."""
-    times = []
-    for _ in range(repeat):
-        start = time.perf_counter(), time.process_time()
-        call()
-        times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
-    return np.min(times, axis=0)
-
-
 def main(wanted=""):
-    print("| an hour at 30 fps | MB | bare call | its ms | `read`, ms | ratio | ratio of processor time |")
-    print("|---|---|---|---|---|---|---|")
+    print("| an hour at 30 fps | MB | `read`, s |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for name, suffix, write in CASES:
             if wanted in name:
-                path, (call, bare) = Path(folder, f"hour{suffix}"), BARE[suffix]
-                write(path)
-                repeat = {".npy": 7, ".csv": 3}.get(suffix, 2)
-                theirs, ours = (1e3 * best_seconds(partial(reader, path), repeat) for reader in (bare, read))
-                cells = [f"{path.stat().st_size / 1e6:.0f}", f"`{call}`", f"{theirs[0]:.0f}", f"{ours[0]:.0f}"]
-                print("|", " | ".join([name, *cells, *(f"{ratio:.2f}" for ratio in ours / theirs)]), "|")
+                write(path := Path(folder, f"hour{suffix}"))
+                seconds = timeit.timeit(partial(read, path), number=1)
+                print(f"| {name} | {path.stat().st_size / 1e6:.0f} | {seconds:.1f} |")
     print("\n| one live frame | µs |\n|---|---|")
     body = block("mediapipe33", "xyzs")[0]
     rows = {

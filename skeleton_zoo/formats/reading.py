@@ -9,7 +9,6 @@ from skeleton_zoo._util.messages import Tell, say
 from skeleton_zoo.formats.folders.frame_folders import read_frames
 from skeleton_zoo.formats.infer.decoder import LOW_SCORE, Decoder
 from skeleton_zoo.formats.infer.meaning import Options, settle
-from skeleton_zoo.formats.long_clips import clip_of
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.formats.registry import naming, parse
 from skeleton_zoo.skeletons.clip import Clip
@@ -60,7 +59,8 @@ def parse_recording(path: Path, tell: Tell = say) -> Poses | Clip:
 
 def decoded_clip(poses: Poses, decoder: Decoder, path: PathLike, fps: float | None) -> Clip:
     with np.errstate(over="ignore", invalid="ignore"):
-        clip = clip_of(poses.values, decoder, str(path), poses.fps if fps is None else fps)
+        points = decoder(poses.values.reshape(*poses.values.shape[:2], -1))
+    clip = Clip(points, decoder.layout, fps=poses.fps if fps is None else fps, source=str(path))
     labels = set(poses.labels or ())
     clip.label = labels.pop() if len(labels) == 1 else None
     return _occupied(clip)
@@ -80,6 +80,6 @@ def nobody_in(path: object) -> NobodyError:
 
 
 def _occupied(clip: Clip) -> Clip:
-    if np.isnan(clip.points[:, :: 1 + clip.frames // 16]).all() and not clip.seen.any():
+    if not clip.seen.any():
         raise nobody_in(clip.source)
     return clip

@@ -16,7 +16,7 @@ PARSERS = {
     ".csv": "delimited.read_delimited",
     ".json": "json_files.read_json",
     ".jsonl": "json_files.read_json",
-    ".npy": "npy.read_npy",
+    ".npy": "arrays.read_arrays",
     ".skeleton": "ntu_skeleton.read_skeleton",
     ".tsv": "delimited.read_delimited",
     ".txt": "delimited.read_delimited",

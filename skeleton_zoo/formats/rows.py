@@ -8,8 +8,9 @@ import numpy as np
 from skeleton_zoo.formats.infer.decoder import Decoder
 from skeleton_zoo.formats.infer.meaning import Options, settle
 from skeleton_zoo.formats.limits import MAX_PEOPLE
+from skeleton_zoo.formats.parsers.arrays import poses_of_array
 from skeleton_zoo.formats.parsers.nested_frames import people_in, stacked
-from skeleton_zoo.formats.poses import Poses, poses_of_array
+from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.formats.registry import naming
 from skeleton_zoo.skeletons.clip import mark_missing
 from skeleton_zoo.skeletons.layout import Layout

@@ -1,13 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from standing_bodies import assert_points, pixels, scored, standing
 
-from skeleton_zoo.formats import long_clips, read, registry
-from skeleton_zoo.formats.infer.meaning import Options, settle
-from skeleton_zoo.formats.poses import poses_of_array
-from skeleton_zoo.skeletons import LAYOUTS, Clip, Layout
+from skeleton_zoo.formats import read, registry
+from skeleton_zoo.skeletons import LAYOUTS, Layout
 
 
 @pytest.fixture
@@ -135,23 +131,6 @@ def test_cut_off_oversized_and_absent_files(tmp_path, monkeypatch):
     monkeypatch.setattr(registry, "MAX_BYTES", 10)
     with pytest.raises(ValueError, match="larger than the limit"):
         read(path)
-
-
-@given(st.integers(0, 2**16), st.booleans(), st.booleans(), st.sampled_from([0, 0.1]))
-def test_long_clips_equal_the_constructors(seed, scores, centred, share):
-    random = np.random.default_rng(seed)
-    points = np.array([standing("kinect20", 40, seed)] * 2)
-    points[1] -= points[1, :, :1] * centred
-    points[random.random(points.shape[:-1]) < share] = 0
-    for value in (0, np.nan, np.inf):
-        points[random.random(points.shape) < share / 4] = value
-    low = scores & (random.random(points.shape[:-1]) < 0.2)
-    poses = poses_of_array(scored(points, 1.0 - low) if scores else points)
-    decoder = settle([poses], Options.of(LAYOUTS["kinect20"], None, None))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(long_clips, "BLOCK_VALUES", 500)
-        clip = long_clips.clip_of(poses.values, decoder, "a", None)
-    assert_points(clip, Clip(np.where(low[..., None], np.nan, points), "kinect20").points)
 
 
 def test_exercises(sample):

@@ -8,7 +8,6 @@ import numpy as np
 from skeleton_zoo.skeletons.layout import Layout
 
 LOW_SCORE = 0.3
-_NAN_JOINTS = {dims: np.full(dims, np.nan, np.float32).view(f"V{4 * dims}") for dims in (2, 3)}
 
 
 @dataclass(frozen=True)
@@ -34,27 +33,16 @@ class Decoder:
     low_score: float = LOW_SCORE
 
     def __call__(self, numbers: np.ndarray) -> np.ndarray:
-        points = np.empty((*numbers.shape[:-1], len(self.layout.joints), self.layout.dims), np.float32)
-        self.fill(points, numbers)
-        return points
-
-    def fill(self, points: np.ndarray, numbers: np.ndarray) -> int:
-        """Decode into contiguous `points`. Returns how many joints were blanked, being absent or of low score."""
-        if self._is_plain:
-            points[...] = numbers.reshape(points.shape)
-            return 0
-        missing = np.ones(points.shape[:-1], bool)
+        points = np.full((*numbers.shape[:-1], len(self.layout.joints), self.layout.dims), np.nan, np.float32)
         for part in self.parts:
             width = len(part.channels)
             joints = numbers[..., part.start : part.start + part.count * width]
             joints = joints.reshape(*numbers.shape[:-1], part.count, width)[..., part.chosen, :]
-            if part.channels in ("xy", "xyz"):
-                points[..., part.places, :] = joints
-            else:
-                for axis, channel in enumerate("xyz"[: self.layout.dims]):
-                    points[..., part.places, axis] = joints[..., part.channels.index(channel)]
-            missing[..., part.places] = "s" in part.channels and self._low(joints[..., part.channels.index("s")], part)
-        return blank(points, missing)
+            own = joints[..., [part.channels.index(axis) for axis in "xyz"[: self.layout.dims]]].astype(np.float32)
+            if "s" in part.channels:
+                own[self._low(joints[..., part.channels.index("s")], part)] = np.nan
+            points[..., part.places, :] = own
+        return points
 
     def _low(self, scores: np.ndarray, part: Part) -> np.ndarray:
         scores = scores.astype(np.float32)
@@ -62,22 +50,8 @@ class Decoder:
         return low if self._unscored is None else low & ~(self._unscored[part.places] & (scores == 0))
 
     @cached_property
-    def _is_plain(self) -> bool:
-        return self.parts == (Part("xyz"[: self.layout.dims], len(self.layout.joints), slice(None), slice(None)),)
-
-    @cached_property
     def _unscored(self) -> np.ndarray | None:
         """The joints of hands, whose visibility MediaPipe leaves at zero; None if no scored part has any."""
         hand = self.layout.name == "hand21"
         fingers = np.array([hand or ("_hand_" in name and "_hand_tip" not in name) for name in self.layout.joints])
         return fingers if any("s" in part.channels and fingers[part.places].any() for part in self.parts) else None
-
-
-def blank(points: np.ndarray, missing: np.ndarray) -> int:
-    """Set the `missing` joints of contiguous `points` to NaN, and count them."""
-    indices = missing.ravel().nonzero()[0]
-    # As opaque items, joints are written several times faster than as rows.
-    joint = _NAN_JOINTS[points.shape[-1]]
-    if len(indices):
-        points.view(joint.dtype).put(indices, joint)
-    return len(indices)

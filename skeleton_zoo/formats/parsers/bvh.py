@@ -17,7 +17,6 @@ _MOTION = re.compile(r"motion\s+frames\s*:\s*(\d+)\s+frame\s+time\s*:\s*(\S+)", 
 _CHANNEL = re.compile(r"[xyz](position|rotation)")
 # What a rig needs between a body's joints, and no sensor sees.
 _RIGGING = re.compile(r"root|reference|armature|spine|chest|back|neck|collar|clavicle|buttock|hip|twist|roll|end|top")
-_BLOCK_FRAMES = 4096  # Keeps the rotations in the processor's cache.
 
 
 @dataclass
@@ -42,10 +41,7 @@ def read_bvh(path: Path) -> Clip:
         motion = _motion([line for line in file if line.strip() and line[0] != "`"], joints, int(start[1]))
     period = _number(start[2])
     kept, layout = _layout(joints)
-    points = np.empty((len(motion), len(kept), 3), np.float32)
-    for first in range(0, len(motion), _BLOCK_FRAMES):
-        block = slice(first, first + _BLOCK_FRAMES)
-        points[block] = _positions(joints, motion[block])[kept].transpose(2, 0, 1)
+    points = _positions(joints, motion)[kept].transpose(2, 0, 1)
     layout = upright(layout, points[:: 1 + len(points) // 128], may_be_inverted=True)
     return Clip(points, layout, fps=round(1 / period, 3) if period > 0 else None, source=str(path))
 

@@ -1,6 +1,5 @@
 """JSON: OpenPose's frame, AlphaPose's and COCO's detections, and lists of frames."""
 
-import gc
 import json
 from contextlib import suppress
 from itertools import chain
@@ -11,11 +10,12 @@ import numpy as np
 
 from skeleton_zoo.formats.limits import MAX_COLUMNS, MAX_JSON_BYTES, MAX_NESTING
 from skeleton_zoo.formats.parsers import placing
+from skeleton_zoo.formats.parsers.arrays import poses_of_array
 from skeleton_zoo.formats.parsers.cells import Table
 from skeleton_zoo.formats.parsers.columns import columns_of, role_of
 from skeleton_zoo.formats.parsers.nested_frames import holder_key, people_in, stacked
 from skeleton_zoo.formats.parsers.tables import poses_of_detections, poses_of_table
-from skeleton_zoo.formats.poses import Poses, poses_of_array
+from skeleton_zoo.formats.poses import Poses
 
 _SEQUENCES = ("frames", "annotations", "instance_info", "data", "results", "sequence")
 _RATES = ("fps", "frame_rate", "framerate")
@@ -27,8 +27,6 @@ def read_json(path: Path) -> Poses:
     text = path.read_text(encoding="utf-8-sig")
     if path.suffix.lower() == ".jsonl":
         text = "[" + ",\n".join(line for line in text.split("\n") if line.strip()) + "]"
-    collecting = gc.isenabled()
-    gc.disable()  # Parsed JSON has no cycles, and searching millions of joints for them doubles the time.
     try:
         return _poses(json.loads(text))
     except json.JSONDecodeError as error:
@@ -37,9 +35,6 @@ def read_json(path: Path) -> Poses:
         ) from None
     except RecursionError:
         raise ValueError(f"it is nested more than {MAX_NESTING} levels deep") from None
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _poses(data: Any, depth: int = 0) -> Poses:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
@@ -192,13 +191,10 @@ def _from_joints(people: Sequence[Any], keys: dict[str, str], first: Any) -> Pos
     is_dict = isinstance(first, dict)
 
     def column(key: str) -> list[Any]:
-        try:
-            return list(map(itemgetter(key) if is_dict else attrgetter(key), joints))
-        except (KeyError, TypeError, AttributeError):  # Some joints are null, or lack the key.
-            return [(joint or {}).get(key) if is_dict else getattr(joint, key, None) for joint in joints]
+        return [(joint or {}).get(key) if is_dict else getattr(joint, key, None) for joint in joints]
 
     values = {channel: _numbers(column(key)) for channel, key in keys.items() if channel != "name"}
-    if "z" in values and np.isnan(values["z"][0]) and np.isnan(values["z"]).all():
+    if "z" in values and np.isnan(values["z"]).all():
         del values["z"]
     table, channels = np.array(list(values.values())).T, "".join(values)
     count = len(people[0])
