@@ -14,13 +14,12 @@ import itertools
 import os
 import sys
 import tempfile
-import threading
 import time
 import zipfile
-from contextlib import suppress
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
-import loky
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -79,34 +78,21 @@ def plain_speed(root):
     return len(paths) / (time.perf_counter() - start)
 
 
-def megabytes(field, process="self"):
-    lines = Path(f"/proc/{process}/status").read_text().splitlines()
+def megabytes(field):
+    lines = Path("/proc/self/status").read_text().splitlines()
     return sum(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
 
-def watch_workers(peaks, stop):
-    while not stop.wait(0.1):
-        with suppress(OSError):  # A process may end between the two reads.
-            for children in Path("/proc/self/task").glob("*/children"):
-                for child in children.read_text().split():
-                    peaks[child] = max(peaks.get(child, 0), megabytes("VmHWM", child))
-
-
 def loading(root):
-    """Clips a second the first time, seconds the second time, and the peaks of this process and its workers, summed."""
-    load, worker_peaks, stop = zoo.datasets.load, {}, threading.Event()
-    threading.Thread(target=watch_workers, args=(worker_peaks, stop)).start()
-    start = time.perf_counter()
-    try:
-        speed = len(load("ntu", root)) / (time.perf_counter() - start)
-    finally:
-        stop.set()
+    """Clips a second the first time, seconds the second time, and the peak of memory."""
+    load, start = zoo.datasets.load, time.perf_counter()
+    speed = len(load("ntu", root)) / (time.perf_counter() - start)
     start = time.perf_counter()
     dataset = load("ntu", root)
     again = time.perf_counter() - start
     for _ in dataset:
         pass
-    return speed, again, megabytes("VmHWM") + sum(worker_peaks.values())
+    return speed, again, megabytes("VmHWM")
 
 
 def training(root):
@@ -133,7 +119,7 @@ def training(root):
 
 
 def apart(function, *arguments):
-    with loky.ProcessPoolExecutor(1) as pool:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
 
@@ -144,7 +130,7 @@ def main():
     arguments = parser.parse_args()
     os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)
     trained = None
-    print(f"| source, {loky.cpu_count()} cores | clips | first load, clips/s | plain reader, clips/s | ratio ", end="")
+    print("| source | clips | first load, clips/s | plain reader, clips/s | ratio ", end="")
     print("| next load, s | peak memory, MB |\n|---|---|---|---|---|---|---|")
     for kind in ("folder", "zip", "pickle", "npz"):
         with tempfile.TemporaryDirectory() as scratch:

@@ -1,4 +1,5 @@
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -178,3 +179,13 @@ def test_tiny_clips_of_fast_movement_are_not_frames(tmp_path):
     for name in ("a/1", "a/2", "a/3", "b/1", "b/2"):
         fill(tmp_path, f"{name}.npy", pixels(frames=4) + random.uniform(0, 900, (4, 1, 2)))
     assert [clip.frames for clip in from_folder(tmp_path)] == [4] * 5
+
+
+def test_finding_recordings_does_not_compare_every_folder_with_every_other(tmp_path, monkeypatch):
+    for number in range(300):
+        (tmp_path / str(number)).mkdir()
+        (tmp_path / f"{number}/take.csv").touch()
+    compared, equal = [], Path.__eq__
+    monkeypatch.setattr(Path, "__eq__", lambda a, b: compared.append(1) or equal(a, b))
+    assert len(pose_files(tmp_path)) == 300
+    assert len(compared) < 3000

@@ -10,7 +10,7 @@ from pathlib import Path
 from skeleton_zoo._util.files import PathLike
 from skeleton_zoo._util.messages import Notes, Tell, listed
 from skeleton_zoo.datasets.dataset import Dataset
-from skeleton_zoo.formats.folders.collection import Recording, parse_all, read_all
+from skeleton_zoo.formats.folders.collection import LabelledFile, parse_all, read_all
 from skeleton_zoo.formats.folders.discovery import pose_files
 from skeleton_zoo.formats.infer.meaning import Options
 from skeleton_zoo.formats.parsers.cells import spelling_key
@@ -106,7 +106,7 @@ def _is_labelled_by_frame(labels: dict[Path, set[str]], folders: dict[Path, str]
     return not named and any(len(own) > 1 for own in within.values())
 
 
-def _runs(recordings: list[Recording], root: Path, tell: Tell) -> list[Clip]:
+def _runs(recordings: list[LabelledFile], root: Path, tell: Tell) -> list[Clip]:
     clips = []
     left_out: dict[str, list[str]] = defaultdict(list)
     for recording in recordings:
@@ -129,14 +129,14 @@ def _runs(recordings: list[Recording], root: Path, tell: Tell) -> list[Clip]:
     return clips
 
 
-def _stretches(recording: Recording) -> Iterator[tuple[str | None, int, int]]:
+def _stretches(recording: LabelledFile) -> Iterator[tuple[str | None, int, int]]:
     labels = recording.labels or []
     changes = (frame for frame, (before, label) in enumerate(pairwise(labels), 1) if label != before)
     for start, end in pairwise(sorted({0, *changes, *recording.cuts, len(labels)})):
         yield labels[start], start, end
 
 
-def _whole_clips(recordings: list[Recording], folders: dict[Path, str]) -> list[Clip]:
+def _whole_clips(recordings: list[LabelledFile], folders: dict[Path, str]) -> list[Clip]:
     """Clips labelled by folder. Names such as `nadal_001` give the recording, if they do so across the folder."""
     stems = [_before_counter(recording.path) for recording in recordings]
     classes: dict[str | None, set[str]] = defaultdict(set)

@@ -2,8 +2,6 @@
 
 import os
 import pickle
-import subprocess
-import sys
 import tracemalloc
 import zipfile
 from pathlib import Path
@@ -13,8 +11,7 @@ import numpy as np
 import pytest
 
 from skeleton_zoo import datasets
-from skeleton_zoo.datasets import ntu as loader
-from skeleton_zoo.datasets.benchmarks import ntu_files
+from skeleton_zoo.datasets.benchmarks import ntu as loader
 from skeleton_zoo.datasets.storage import cache
 
 CLIPS = ntu.samples(frames=12, actions=(1, 8, 60), performers=(1, 3))
@@ -138,8 +135,8 @@ def test_a_cut_off_file_is_named(tmp_path, kind):
 
 
 def test_files_are_parsed_once_until_they_change(tmp_path, monkeypatch):
-    parses, records = [], ntu_files.records
-    monkeypatch.setattr(ntu_files, "records", lambda files: parses.append(len(files)) or records(files))
+    parses, records = [], loader._parsed
+    monkeypatch.setattr(loader, "_parsed", lambda files: parses.append(len(files)) or records(files))
     root = ntu.write_skeletons(tmp_path / "data", CLIPS)
     before = datasets.load("ntu", root)
     assert_holds(datasets.load("ntu", root / "nturgb+d_skeletons"), CLIPS)
@@ -173,33 +170,6 @@ def test_points_stay_on_disk(tmp_path, kind):
     tracemalloc.stop()
     assert frames == 144 * 200
     assert peak < frames * 600 / 4
-
-
-SCRIPT = """
-import sys, loky
-from skeleton_zoo import datasets
-print("started", flush=True)
-datasets.ntu_files._FILES_PER_WORKER = datasets.ntu_files._FILES_PER_TASK = 2
-datasets.ntu_files._parse = None  # Workers have their own; this process must not parse.
-loky.cpu_count = lambda: 2
-print(len(datasets.load("ntu", sys.argv[1])))
-try:
-    datasets.load("ntu", sys.argv[2])
-except ValueError as error:
-    print(error)
-"""
-
-
-def test_workers_serve_a_script_without_a_main_guard(tmp_path, monkeypatch):
-    good, bad = ntu.write("skeleton", tmp_path, CLIPS), ntu.write_skeletons(tmp_path / "bad", CLIPS)
-    cut = sorted(bad.rglob("*.skeleton"))[5]
-    os.truncate(cut, 5000)
-    (tmp_path / "script.py").write_text(SCRIPT)
-    output = subprocess.check_output([sys.executable, tmp_path / "script.py", good, bad], text=True, timeout=120)
-    assert output.splitlines() == ["started", "18", f"{cut} is cut off: it ends before its last frame does."]
-    monkeypatch.setattr(ntu_files, "records", None)
-    assert_holds(datasets.load("ntu", good), CLIPS)
-    assert len(list(cache.folder().iterdir())) == 1
 
 
 @pytest.mark.parametrize("name", ["ntu_cross_subject", "NTU60-X-Sub", "ntucs", "CrossSubject", "xsub/data"])

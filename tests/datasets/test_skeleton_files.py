@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skeleton_zoo as zoo
-from skeleton_zoo.formats.parsers.leading_numbers import leading_triples
 from skeleton_zoo.formats.parsers.ntu_skeleton import parse_skeleton
 
 PAIR = sample("S001C001P001R001A050", frames=30)
@@ -122,26 +121,3 @@ def test_other_damage_is_named(text):
 def test_endless_body_ids_are_refused():
     with pytest.raises(ValueError, match="limit of 500 body ids"):
         parse([[(body_id, STANDING)] for body_id in range(501)])
-
-
-NUMBERS = st.builds(
-    str.__mod__,
-    st.sampled_from(["%.7g", "%r", "%.0f", "%.3f", "%.16f", "%.25f", "%E", "%+.4f"]),
-    st.floats(-12, 12) | st.floats(width=32),
-)
-
-
-@given(st.lists(st.lists(NUMBERS, min_size=3, max_size=5), min_size=1, max_size=8))
-@settings(max_examples=200)
-def test_numbers_equal_pythons_own(rows):
-    lines = [" ".join(row).encode() + b"\n" for row in rows]
-    with np.errstate(over="ignore"):
-        expected = np.array([[float(word) for word in row[:3]] for row in rows], np.float32)
-        found = leading_triples(b"".join(lines), np.cumsum([0, *map(len, lines[:-1])]))
-    np.testing.assert_array_equal(found, expected)
-
-
-@pytest.mark.parametrize("line", [b"1.0 2.0\n", b"1.0 2.x 3.0 4\n", b"1.0 2.0 3.1.1 4\n", b"1.0 --2.0 3.0 4\n", b"\n"])
-def test_a_line_without_three_numbers_is_refused(line):
-    with pytest.raises(ValueError, match=r"convert|unpack"):
-        leading_triples(line + b"1.5 2.5 3.5 4.5\n", np.array([0]))

@@ -10,17 +10,11 @@ from hypothesis import strategies as st
 from standing_bodies import assert_points, pixels, scored, standing, wide, with_column
 
 from skeleton_zoo.formats import read, read_labelled
-from skeleton_zoo.formats.parsers import delimited
 from skeleton_zoo.skeletons import LAYOUTS
 
 COCO = LAYOUTS["coco17"].joints
 BODY = pixels()
 reuses_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-@pytest.fixture(params=["csv", "pandas"])
-def either_parser(request, monkeypatch):
-    monkeypatch.setattr(delimited, "_PANDAS_BYTES", 0 if request.param == "pandas" else 2**30)
 
 
 def text_of(rows, separator=","):
@@ -76,12 +70,14 @@ SAVED_OTHERWISE = {
     "no last line end": CLEAN.strip(),
     "code fence": f"```csv\n{CLEAN}```\n",
     "label spelling": CLEAN.replace("3,wave", "3, Wave."),
+    "a note of two lines": CLEAN.replace("\n", ",\n").replace(",\n", ",note\n", 1).replace(",\n2,", ',"a\nb"\n2,'),
+    "padded quotes": text_of(([f'"{cell}"' for cell in row] for row in TABLE), ", "),
     "shuffled": text_of([TABLE[0], *TABLE[:0:-1]]),
 }
 
 
 @pytest.mark.parametrize("text", SAVED_OTHERWISE.values(), ids=SAVED_OTHERWISE)
-def test_files_as_people_save_them(save, either_parser, text):
+def test_files_as_people_save_them(save, text):
     clip, labels = read_labelled(save(text, "CLIP.CSV"))
     assert_points(clip, BODY)
     assert labels == ["None"] * 2 + ["wave"] * 4
@@ -92,7 +88,7 @@ def test_files_as_people_save_them(save, either_parser, text):
     [("\u22121.5", -1.5), ("(1.5)", -1.5), ("1.5-", -1.5), ('"1,234.5"', 1234.5), ("\uff11\uff12", 12), ("1E+2", 100)]
     + [(blank, np.nan) for blank in ("", "null", "NaN", "n/a", "#DIV/0!", "inf", "1e99")],
 )
-def test_ways_to_write_a_number(save, either_parser, cell, value):
+def test_ways_to_write_a_number(save, cell, value):
     rows, expected = wide(BODY), BODY.copy()
     rows[2][0] = cell
     expected[1, 0] = value, value * 0 + BODY[1, 0, 1]
@@ -118,7 +114,7 @@ def test_ways_to_write_a_number(save, either_parser, cell, value):
     ],
     ids=lambda value: value[:20],
 )
-def test_bad_tables_name_the_file_and_the_cause(save, either_parser, text, cause):
+def test_bad_tables_name_the_file_and_the_cause(save, text, cause):
     with pytest.raises(ValueError, match=rf"clip\.csv.*{re.escape(cause)}"):
         read(save(text))
 
@@ -126,7 +122,7 @@ def test_bad_tables_name_the_file_and_the_cause(save, either_parser, text, cause
 @pytest.mark.parametrize("header", [True, False])
 @pytest.mark.parametrize("index", [True, False])
 @pytest.mark.parametrize("label", [True, False])
-def test_bare_tables(tmp_path, either_parser, header, index, label):
+def test_bare_tables(tmp_path, header, index, label):
     points = standing("mediapipe33")
     points[[0, 3]] = np.nan
     table = pd.DataFrame(scored(points, points[..., 0] * 0 + 0.9).reshape(6, -1))
@@ -185,7 +181,7 @@ def test_long_tables_in_any_order(save, random, joints):
     assert_points(read(save([["frame", "landmark", "x", "y", "visibility"], *rows])), expected)
 
 
-def test_people_by_id(save, either_parser):
+def test_people_by_id(save):
     other = BODY + 500
     rows = long(BODY, person=7) + long(other, person=10**15)[17:]
     other[0] = np.nan
@@ -217,7 +213,7 @@ def test_holistic_parts_numbered_apart(save):
 
 
 @pytest.mark.parametrize("animals", [1, 2])
-def test_deeplabcut(tmp_path, either_parser, animals):
+def test_deeplabcut(tmp_path, animals):
     points = np.array([BODY[:, :3] + 100 * animal for animal in range(animals)])
     levels = {"scorer": ["DLC"], "individuals": ["m1", "m2"], "bodyparts": ["Snout", "TailBase", "chest"]}
     levels = {name: values for name, values in levels.items() if animals > 1 or name != "individuals"}
@@ -284,3 +280,16 @@ def test_a_word_among_times_is_named(save, form):
     times = [form.format(n / 25) if n != 3 else "paused" for n in range(6)]
     with pytest.raises(ValueError, match=r"clip\.csv: 'paused' in its time column"):
         read(save(with_column(wide(BODY), "time", times)))
+
+
+@pytest.mark.parametrize("repeats", [1, 7000])
+def test_labels_that_look_like_numbers_stay_text_at_any_size(save, repeats):
+    labels = ["01", "1", "1.1", "1.10", "1e3", "007"]
+    header, _, data = text_of(with_column(wide(BODY), "label", labels)).partition("\n")
+    assert read_labelled(save(f"{header}\n{data * repeats}"))[1] == labels * repeats
+
+
+def test_a_bad_cell_far_down_is_named_by_its_row(save):
+    header, _, data = text_of(wide(BODY)).partition("\n")
+    with pytest.raises(ValueError, match="'x' in data row 6001, column nose_x"):
+        read(save(f"{header}\n{data * 1000}x" + ",1" * 33 + "\n"))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from skeleton_zoo._util.messages import say
+from skeleton_zoo._util.messages import progress, say
 from skeleton_zoo.datasets import protocols, pyskl
-from skeleton_zoo.datasets.benchmarks import ctr_gcn, ntu_files
+from skeleton_zoo.datasets.benchmarks import ctr_gcn
 from skeleton_zoo.datasets.benchmarks.benchmark import Benchmark, Contents
 from skeleton_zoo.datasets.benchmarks.ntu_classes import CLASSES
 from skeleton_zoo.datasets.dataset import Entry, Protocol
@@ -46,7 +46,7 @@ class _Edition:
             files = [file for file in skeletons if self._wants(file.fields[0], left_out)]
             if not files:
                 raise archives.NotFoundError(root)
-            return _named_clips(cache.cached(self.name, files, lambda: ntu_files.records(files)), root)
+            return _named_clips(cache.cached(self.name, files, lambda: _parsed(files)), root)
         file = self._choose(found, root, protocol)
         if str(file).lower().endswith(".npz"):
             return self._one_split(file, protocol)
@@ -124,6 +124,13 @@ class _Edition:
         if stated and not shown:
             say(f"Taking {file} for the {stated} split, as asked: neither its sizes nor its name show which it holds.")
         return shown or stated
+
+
+def _parsed(files: Sequence[archives.File]) -> Iterator[cache.Record]:
+    from skeleton_zoo.formats.parsers.ntu_skeleton import parse_skeleton
+
+    for file, data in progress(archives.contents(files), "Parsing NTU, once", total=len(files), unit="file"):
+        yield parse_skeleton(data, str(file)), {"source": str(file), "name": file.fields[0]}
 
 
 def _protocol_named(file: archives.File) -> str | None:

@@ -14,7 +14,7 @@ from skeleton_zoo.skeletons.preparation import NobodyError
 
 
 @dataclass
-class Recording:
+class LabelledFile:
     """A file's clip, with the `labels` and `cuts` of its `Poses`."""
 
     path: Path
@@ -43,15 +43,15 @@ def parse_all(files: list[Path], optional: set[Path], tell: Tell) -> dict[Path, 
     return found
 
 
-def read_all(found: dict[Path, Poses | Clip], options: Options, fps: float | None, tell: Tell) -> list[Recording]:
+def read_all(found: dict[Path, Poses | Clip], options: Options, fps: float | None, tell: Tell) -> list[LabelledFile]:
     """The recordings in one layout. Those with nobody in them are named and left out."""
-    recordings: dict[Path, Recording] = {}
+    recordings: dict[Path, LabelledFile] = {}
     forms: dict[object, dict[Path, Poses]] = defaultdict(dict)
     for file, poses in found.items():
         if isinstance(poses, Poses) and poses.has_numbers():
             forms[poses.form][file] = poses
         elif isinstance(poses, Clip) and poses.seen.any():
-            recordings[file] = Recording(file, finished_clip(poses, file, options, fps))
+            recordings[file] = LabelledFile(file, finished_clip(poses, file, options, fps))
     # The files that name the most joints go first, and tell what the others are likely to hold.
     groups = sorted(forms.values(), key=lambda group: (-len(next(iter(group.values())).names or ()), -len(group)))
     for group in groups:
@@ -60,7 +60,7 @@ def read_all(found: dict[Path, Poses | Clip], options: Options, fps: float | Non
         options = replace(options, likely=decoder.layout) if group is groups[0] else options
         for file, poses in group.items():
             try:
-                recordings[file] = Recording(file, decoded_clip(poses, decoder, file, fps), poses.labels, poses.cuts)
+                recordings[file] = LabelledFile(file, decoded_clip(poses, decoder, file, fps), poses.labels, poses.cuts)
             except NobodyError:
                 continue
     if empty := [file for file in found if file not in recordings]:

@@ -50,8 +50,9 @@ def _recordings(folder: Path, visited: set[Path]) -> Iterator[Path]:
     frames = _frames_among(files)
     if frames:
         yield folder
+    below = set(folders)
     for path in sorted(folders if frames else files + folders, key=_natural):
-        yield from _recordings(path, visited | {real}) if path in folders else [path]
+        yield from _recordings(path, visited | {real}) if path in below else [path]
 
 
 def _natural(path: Path) -> tuple[list[str | int], str]:

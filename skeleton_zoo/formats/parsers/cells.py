@@ -16,10 +16,11 @@ NUMBER = re.compile(r"[-+\u2212(]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?[-)]?")
 
 @dataclass
 class Table:
-    """Columns of equal length, each a sequence of text and numbers or a pandas Series."""
+    """Columns of equal length, each a sequence of text and numbers. Messages count rows from `first_row`."""
 
     names: tuple[str, ...]
     columns: Sequence[Any]
+    first_row: int = 1
 
     def numbers(self, indices: Sequence[int], dtype: type = np.float32) -> np.ndarray:
         """(rows, indices), with NaN for blank cells and for the index -1."""
@@ -30,13 +31,7 @@ class Table:
                     row[:] = np.nan if index < 0 else self.columns[index]
                 except (ValueError, TypeError, OverflowError):
                     row[:] = self._typed_numbers(index)
-        if len(block) <= 4:
-            return block.T
-        # Turning it a few rows at a time stays within the processor's cache.
-        turned: np.ndarray = np.empty(block.shape[::-1], dtype)
-        for start in range(0, len(turned), 1024):
-            turned[start : start + 1024] = block[:, start : start + 1024].T
-        return turned
+        return block.T
 
     def counts(self, index: int) -> np.ndarray | None:
         """A column as float64, or None if it holds text."""
@@ -48,12 +43,9 @@ class Table:
 
     def kinds(self, index: int) -> tuple[list[str], np.ndarray]:
         """A column's distinct values, in order of appearance and in their usual spelling, and each row's position."""
-        column = self.columns[index]
-        if hasattr(column, "factorize"):
-            codes, values = column.factorize(use_na_sentinel=False)
-        else:
-            values = {}
-            codes = np.array([values.setdefault(cell, len(values)) for cell in column], np.intp)
+        column = list(self.columns[index])
+        values = {cell: code for code, cell in enumerate(dict.fromkeys(column))}
+        codes = np.fromiter(map(values.__getitem__, column), np.intp, len(column))
         names = [as_name(value) for value in values]
         merged: dict[str, int] = {}
         positions = np.array([merged.setdefault(spelling_key(name), len(merged)) for name in names], np.intp)
@@ -66,7 +58,7 @@ class Table:
         cells = [str(cell) for cell in self.columns[index]]
         decimal_comma = not any(cell.rfind(".") > cell.rfind(",") for cell in cells)
         numbers = []
-        for row, cell in enumerate(cells, 1):
+        for row, cell in enumerate(cells, self.first_row):
             try:
                 numbers.append(as_number(cell, decimal_comma))
             except ValueError:

@@ -1,22 +1,25 @@
 """CSV and its relatives: finding the separator, the header and the cells."""
 
 import csv
-import re
-from importlib.util import find_spec
-from itertools import accumulate, islice, zip_longest
+from collections.abc import Iterator
+from itertools import accumulate, chain, islice, zip_longest
 from pathlib import Path
 
+import numpy as np
+
 from skeleton_zoo.formats.limits import MAX_COLUMNS, MAX_TITLE_LINES
-from skeleton_zoo.formats.parsers.cells import BLANKS, NULLS, NUMBER, UNNAMED, Table, as_number
+from skeleton_zoo.formats.parsers.cells import BLANKS, NUMBER, UNNAMED, Table, as_number
 from skeleton_zoo.formats.parsers.columns import columns_of, role_of
 from skeleton_zoo.formats.parsers.tables import poses_of_table
 from skeleton_zoo.formats.poses import Poses
 
-_PANDAS_BYTES = 2**22  # Below this, importing pandas takes longer than it saves.
+_BLOCK_CELLS = 2**17
+_COMMA_FOR_POINT = str.maketrans(",.", ".,")
 _NO_DETECTION = BLANKS - {"-", "--"}  # A dash marks a column without a unit.
 _LONGEST_LINE = 64 * MAX_COLUMNS
 
 Row = list[str]
+Names = tuple[str, ...]
 
 
 def read_delimited(path: Path) -> Poses:
@@ -34,11 +37,15 @@ def _table(path: Path) -> Table:
         if max(map(len, rows)) > MAX_COLUMNS or max(map(len, head)) >= _LONGEST_LINE:
             raise ValueError(f"it has more than {MAX_COLUMNS} columns")
         names, start = _header(rows)
-        if path.stat().st_size > _PANDAS_BYTES and find_spec("pandas"):
-            decimal_comma = separator != "," and any(re.search(r"\d,\d", line) for line in head[start:])
-            if table := _large_table(path, names, start, separator, decimal_comma):
-                return table
-        return _small_table([*head[start:], *file], names, separator)
+        numeric = _coordinates(names, rows[start:])
+        lines = _even_lines(chain(head[start:], file), separator, len(names))
+        blocks: list[list[np.ndarray]] = []
+        size = 1 + _BLOCK_CELLS // len(names)
+        while block := list(islice(lines, size)):
+            blocks.append(_columns(block, separator, names, numeric, 1 + size * len(blocks)))
+    if not blocks:
+        raise ValueError("it has a header but no frames")
+    return Table(names, [np.concatenate(parts) for parts in zip(*blocks, strict=True)])
 
 
 def _separator(lines: list[str]) -> str:
@@ -121,50 +128,47 @@ def _stacked_names(rows: list[Row]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _small_table(lines: list[str], names: tuple[str, ...], separator: str) -> Table:
-    ends_cleanly = not lines or lines[-1].endswith("\n")
-    lines = [line for line in lines if (line.strip() or separator in line.strip(" ")) and not line.startswith("```")]
-    lines = [line.strip() for line in lines] if separator == " " else lines
-    rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    if not rows:
-        raise ValueError("it has a header but no frames")
-    if not ends_cleanly and len(rows) > 1 and 1 < len(rows[-1]) < len(rows[-2]):
-        raise ValueError("it is cut off in the middle of its last row")
-    for number, row in enumerate(rows, 1):
-        if len(row) > len(names) and any(cell.strip() for cell in row[len(names) :]):
-            raise ValueError(f"its data row {number} has {len(row)} cells, but there are {len(names)} columns")
-    columns = list(islice(zip_longest(*rows, fillvalue=""), len(names)))
-    return Table(names, columns + [("",) * len(rows)] * (len(names) - len(columns)))
+def _coordinates(names: tuple[str, ...], rows: list[Row]) -> set[int]:
+    """The columns to keep as numbers. The rest stay text, since 01 and 1.10 may be labels or ids."""
+    if (columns := columns_of(names)).joints:
+        return set(np.ravel(columns.points).tolist()) - {-1}
+    words = {i for row in rows for i, cell in enumerate(row) if not (NUMBER.fullmatch(cell) or cell.lower() in BLANKS)}
+    return {index for index in range(2, len(names) - 1) if not role_of(names[index])} - words
 
 
-def _large_table(path: Path, names: tuple[str, ...], start: int, separator: str, decimal_comma: bool) -> Table | None:
-    """The same table through pandas, or None if it is ragged or cut off, which `_small_table` can explain."""
-    import warnings
+def _even_lines(lines: Iterator[str], separator: str, width: int) -> Iterator[str]:
+    """The lines that are rows, each with `width` cells and with "nan" for a blank."""
+    number, gap, filled = 0, 2 * separator, f"{separator}nan{separator}"
+    before, last_blank = width, separator + "\n"
+    for line in lines:
+        if line.count(separator) + 1 == width and '"' not in line and separator != " ":
+            number, before = number + 1, width
+            line = line.replace(gap, filled).replace(gap, filled) if gap in line else line
+            yield line[:-1] + "nan" if line[-2:] == last_blank else line
+        elif not line.startswith("```") and (line.strip() or separator in line.strip(" ")):
+            own = chain([line.strip() if separator == " " else line], lines)  # A quoted cell may take several.
+            cells = next(csv.reader(own, delimiter=separator, skipinitialspace=True))
+            if number and not line.endswith("\n") and 1 < len(cells) < before:
+                raise ValueError("it is cut off in the middle of its last row")
+            number, before = number + 1, len(cells)
+            if any(cell.strip() for cell in cells[width:]):
+                raise ValueError(f"its data row {number} has {len(cells)} cells, but there are {width} columns")
+            cells = (cells + [""] * width)[:width]
+            yield separator.join(['"' + cell.replace('"', '""') + '"' if cell else "nan" for cell in cells])
 
-    import pandas as pd
 
-    with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - _LONGEST_LINE))
-        tail = file.read().replace(b"\r", b"\n")
-    last_line = tail.rpartition(b"\n")[2]
-    if b"```" in tail or (last_line and len(_cells(last_line.decode(errors="replace"), separator)) < len(names)):
-        return None
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        warnings.simplefilter("error", pd.errors.ParserWarning)
-        try:
-            frame = pd.read_csv(
-                path,
-                sep=r"\s+" if separator == " " else separator,
-                decimal="," if decimal_comma else ".",
-                encoding="utf-8",
-                names=range(len(names)),
-                index_col=False,
-                skiprows=start,
-                skipinitialspace=True,
-                keep_default_na=False,  # "None" may be a label.
-                na_values=NULLS,
-            )
-        except (pd.errors.ParserError, pd.errors.ParserWarning):
-            return None
-    return Table(names, [frame[index] for index in frame]) if len(frame) else None
+def _columns(lines: list[str], separator: str, names: Names, numeric: set[int], first_row: int) -> list[np.ndarray]:
+    def load(lines: list[str], numbers: set[int]) -> list[np.ndarray]:
+        fields = [(str(index), np.float32 if index in numbers else object) for index in range(len(names))]
+        rows = np.loadtxt(lines, fields, comments=None, delimiter=separator, quotechar='"', ndmin=1)
+        return [rows[name].copy() for name, _ in fields]
+
+    try:
+        if separator == "," or lines[0].count(",") <= lines[0].count("."):
+            return load(lines, numeric)
+        swapped = load([line.translate(_COMMA_FOR_POINT) for line in lines], numeric)
+        swap_back = np.frompyfunc(lambda cell: cell.translate(_COMMA_FOR_POINT), 1, 1)
+        return [own if index in numeric else swap_back(own) for index, own in enumerate(swapped)]
+    except ValueError:  # A number that is written in some other way.
+        text = Table(names, load(lines, set()), first_row)
+        return [text.numbers([index])[:, 0] if index in numeric else own for index, own in enumerate(text.columns)]

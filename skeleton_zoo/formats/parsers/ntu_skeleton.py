@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from skeleton_zoo._util.files import PathLike
-from skeleton_zoo.formats.parsers.leading_numbers import leading_triples
 from skeleton_zoo.formats.parsers.ntu_bodies import Body, real_people
 from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.preparation import NobodyError
@@ -31,15 +30,14 @@ def read_skeleton(path: PathLike) -> Clip:
 
 def parse_skeleton(data: bytes, source: str) -> np.ndarray:
     """Float32 (0 to 2 people, frames, 25, 3), with NaN where someone is not seen."""
-    text = data.removeprefix(codecs.BOM_UTF8).strip()
-    starts = np.concatenate([[0], np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1, [len(text)]])
+    lines = data.removeprefix(codecs.BOM_UTF8).strip().split(b"\n")
     try:
-        frames, sightings = _outline(text, starts)
+        frames, sightings = _outline(lines)
         if len(sightings) > MAX_BODY_IDS:
             raise ValueError(f"it has more than the limit of {MAX_BODY_IDS} body ids")
-        if 1 < len(text[starts[-2] :].split()) < _VALUES_PER_JOINT:
+        if 1 < len(lines[-1].split()) < _VALUES_PER_JOINT:
             raise IndexError
-        bodies = [_body(text, starts, np.array(seen)) for seen in sightings.values()]
+        bodies = [_body(lines, seen) for seen in sightings.values()]
     except IndexError:
         raise ValueError(f"{source} is cut off: it ends before its last frame does.") from None
     except ValueError as error:
@@ -47,23 +45,22 @@ def parse_skeleton(data: bytes, source: str) -> np.ndarray:
     return real_people([body for body in bodies if len(body.frames)], frames)
 
 
-def _outline(text: bytes, line_starts: np.ndarray) -> tuple[int, dict[bytes, list[tuple[int, int]]]]:
+def _outline(lines: list[bytes]) -> tuple[int, dict[bytes, list[tuple[int, int]]]]:
     """The frame count, and for each body id its (frame, first joint line) pairs. IndexError means too few lines."""
-    starts = line_starts.data  # Gives plain integers, far faster than the array does.
     sightings: dict[bytes, list[tuple[int, int]]] = defaultdict(list)
     line = 0
     try:
-        frames = int(text[: starts[1]] or b"1")
+        frames = int(lines[0] or b"1")
         line = 1
         for frame in range(frames):
-            count = int(text[starts[line] : starts[line + 1]])
+            count = int(lines[line])
             if count < 0:
                 raise ValueError
             line += 1
             for _ in range(count):
-                body_id = text[starts[line] : starts[line + 1]].split(None, 1)[0]  # As text: too long for a float.
+                body_id = lines[line].split(None, 1)[0]  # As text: too long for a float.
                 line += 1
-                if int(text[starts[line] : starts[line + 1]]) != _JOINTS:
+                if int(lines[line]) != _JOINTS:
                     raise ValueError
                 while (seen := sightings[body_id]) and seen[-1][0] == frame:
                     body_id += b"'"  # One id on two bodies of a frame.
@@ -71,19 +68,19 @@ def _outline(text: bytes, line_starts: np.ndarray) -> tuple[int, dict[bytes, lis
                 line += 1 + _JOINTS
     except ValueError:
         raise ValueError(f"line {line + 1} should be a count of frames, of bodies or of {_JOINTS} joints") from None
-    if line >= len(starts):
+    if line > len(lines):
         raise IndexError
-    if line < len(starts) - 1 or frames < 0:
+    if line < len(lines) or frames < 0:
         raise ValueError(f"it goes on after the {frames} frames that it announces")
     return frames, sightings
 
 
-def _body(text: bytes, starts: np.ndarray, sightings: np.ndarray) -> Body:
-    frames, first_lines = sightings.T
+def _body(lines: list[bytes], sightings: list[tuple[int, int]]) -> Body:
+    frames = np.array([frame for frame, _ in sightings])
+    own = [line for _, first in sightings for line in lines[first : first + _JOINTS]]
     try:
-        points = leading_triples(text, starts.take((first_lines[:, None] + np.arange(_JOINTS)).ravel()))
+        points = np.loadtxt(own, np.float32, comments=None, usecols=(0, 1, 2)).reshape(len(frames), _JOINTS, 3)
     except ValueError:
         raise ValueError("a joint's line does not start with three numbers") from None
-    points = np.ascontiguousarray(points).reshape(-1, _JOINTS, 3)
     tracked = (np.abs(points.reshape(len(points), -1)) > 0).any(axis=1)  # Neither all zeros nor all NaN.
     return Body(frames[tracked], points[tracked])

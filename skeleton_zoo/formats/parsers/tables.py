@@ -183,25 +183,18 @@ def _long(
     count = len(names)
     if frames is None:
         frames = placing.occurrences(joints if people is None else joints + count * people)
-    if people is None or not people.any():
-        slots = np.zeros(len(values), np.intp)
-    else:
-        # Rows of one detection mostly lie together, so only the first of each stretch needs sorting.
-        starts = np.flatnonzero(np.r_[True, (np.diff(frames) != 0) | (np.diff(people) != 0)])
-        ids = int(people.max()) + 1
-        pairs, pair = np.unique(frames[starts] * ids + people[starts], return_inverse=True)
-        slots = np.repeat(placing.slots_of(pairs // ids, pairs % ids)[pair], np.diff(np.r_[starts, len(values)]))
+    ids = 1 if people is None else int(people.max()) + 1
+    pairs, pair = np.unique(frames * ids + (0 if people is None else people), return_inverse=True)
+    slots = placing.slots_of(pairs // ids, pairs % ids)[pair]
     grid = placing.empty_grid(slots, frames, (count, values.shape[1]), values.size)
     cells = (slots * grid.shape[1] + frames) * count + joints
-    in_order = (cells[1:] > cells[:-1]).all()
-    if not in_order and np.bincount(cells).max() > 1:
+    if np.bincount(cells).max() > 1:
         if slots.any() or (np.diff(frames) < 0).any():
             raise ValueError("it has the same joint twice for one frame and person; keep one recording in a file")
         slots = placing.occurrences(cells)
         grid = placing.empty_grid(slots, frames, (count, values.shape[1]), values.size)
         cells += slots * grid.shape[1] * count
-    for channel, flat in enumerate(grid.reshape(-1, values.shape[1]).T):
-        flat[slice(None) if in_order and len(flat) == len(cells) else cells] = values[:, channel]
+    grid.reshape(-1, values.shape[1])[cells] = values
     grid = grid if named.all() else grid[:, :, named]
     return Poses(grid, tuple(name for name in names if name), columns.channels), frames
 
