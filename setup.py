@@ -5,5 +5,9 @@ from setuptools import find_packages, setup
 setup(
     packages=[*find_packages(include=["skeleton_zoo*"]), "skeleton_zoo.pretrained"],
     package_dir={"skeleton_zoo.pretrained": "pretrained"},
-    package_data={"skeleton_zoo": ["py.typed"], "skeleton_zoo.pretrained": ["*.npz", "*.json", "*.md", "*.tflite"]},
+    package_data={
+        "skeleton_zoo": ["py.typed"],
+        "skeleton_zoo.plot": ["assets/*"],
+        "skeleton_zoo.pretrained": ["*.npz", "*.json", "*.md", "*.tflite"],
+    },
 )

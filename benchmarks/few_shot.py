@@ -16,10 +16,10 @@ import numpy as np
 import skeleton_zoo as zoo
 from skeleton_zoo.datasets import Dataset
 from skeleton_zoo.models.catalog import DEFAULT_MODEL
+from skeleton_zoo.models.registry import FAMILY_OF
 from skeleton_zoo.training import fitting
 from skeleton_zoo.training.few_shot.ensemble_trainer import EnsembleTrainer
 from skeleton_zoo.training.few_shot.finetuning import finetune_quietly
-from skeleton_zoo.training.recipes import few_shot_recipe
 
 SHOTS = 5
 
@@ -67,7 +67,7 @@ def draw(pool, test, seed):
 
 def one_network(clips, seed, pretrained):
     """The general model's architecture, with the augmentation, mirroring and steps of `finetune`."""
-    recipe = replace(few_shot_recipe("pocket_gcn"), learning_rate=3e-3)
+    recipe = replace(FAMILY_OF["pocket_gcn"].few_shot_recipe, learning_rate=3e-3)
     with fitting.seeded(seed):
         model = zoo.load(DEFAULT_MODEL, classes=clips.classes, layout=clips.layout, pretrained=pretrained)
     EnsembleTrainer(model, recipe).train(fitting.batches_for(model, clips, recipe, seed), 300, lambda: None)

@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 
 import skeleton_zoo as zoo
-from skeleton_zoo.models.presets import PRESETS
+from skeleton_zoo.models.registry import find_preset
 
 WITHOUT_KARD = "pocket_gcn_general_without_kard"
 
@@ -41,7 +41,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default=WITHOUT_KARD, help="its name, or its weights file")
     model = parser.parse_args().model
-    preset = PRESETS[WITHOUT_KARD]
+    preset = find_preset(WITHOUT_KARD)
     [(_, clips)] = preset.load_dataset().splits(preset.protocol)
     plain = zoo.evaluate(model, clips)
     print("| KARD as | accuracy, % | mean over classes, % | same label as in 3-D, % |\n|---|--:|--:|--:|")

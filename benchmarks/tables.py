@@ -17,7 +17,7 @@ from pathlib import Path
 from skeleton_zoo._util.files import write_text
 from skeleton_zoo._util.messages import say
 from skeleton_zoo.evaluation.reports import percent
-from skeleton_zoo.models.presets import PRESETS
+from skeleton_zoo.models.registry import find_preset, presets
 from skeleton_zoo.training.cross_validation import RESULTS, CrossValidation
 from skeleton_zoo.training.experiments import experiment_for
 from skeleton_zoo.training.hardware import PRECISIONS
@@ -62,7 +62,7 @@ def papers():
     rows = [
         [
             f"`{model}`",
-            PRESETS[f"{model}_{data}"].benchmark.title,
+            find_preset(f"{model}_{data}").benchmark.title,
             Cell(f"{model}_{data}", 3),
             paper_figure(model, data),
         ]
@@ -99,7 +99,7 @@ def ggcn_ablation():
 def pocket():
     rows = [["dataset", "protocol", "`pocket_gcn`"]]
     for data in ("florence", "utkinect", "msr_action3d", "utd_mhad", "nucla", "kard", "sbu"):
-        preset = PRESETS[f"pocket_gcn_{data}"]
+        preset = find_preset(f"pocket_gcn_{data}")
         rows.append([preset.benchmark.title, f"`{preset.protocol}`", Cell(preset.name, 3)])
         if data == "nucla":
             title = f"{preset.benchmark.title}, without the copied test clips"
@@ -116,7 +116,7 @@ def cells_of(rows):
 
 @cache
 def dataset_of(name, protocol):
-    preset = next(preset for preset in PRESETS.values() if (preset.dataset, preset.protocol) == (name, protocol))
+    preset = next(preset for preset in presets() if (preset.dataset, preset.protocol) == (name, protocol))
     try:
         return preset.load_dataset()
     except FileNotFoundError as error:
@@ -126,7 +126,7 @@ def dataset_of(name, protocol):
 
 def validation_of(cell, arguments):
     """The cross-validation behind a cell, or None where its dataset is not at hand."""
-    preset = PRESETS[cell.preset]
+    preset = find_preset(cell.preset)
     if (dataset := dataset_of(preset.dataset, preset.protocol)) is None:
         return None
     changes = dict(cell.changes) | ({"epochs": arguments.epochs} if arguments.epochs else {})

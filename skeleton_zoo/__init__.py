@@ -3,8 +3,9 @@
 Public names are imported on first use, so that importing the package never waits for TensorFlow.
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from skeleton_zoo._util.lazy import lazy_names
 
 if TYPE_CHECKING:
     from skeleton_zoo import constraints, datasets, graphs, layers, plot
@@ -12,8 +13,10 @@ if TYPE_CHECKING:
     from skeleton_zoo.evaluation.clips import evaluate
     from skeleton_zoo.formats import read
     from skeleton_zoo.inference.classify import Prediction, classify
+    from skeleton_zoo.inference.embed import embed
     from skeleton_zoo.inference.recognizer import Recognizer
     from skeleton_zoo.inference.timeline import timeline
+    from skeleton_zoo.models.building import build
     from skeleton_zoo.models.catalog import list_models
     from skeleton_zoo.models.loading import load
     from skeleton_zoo.skeletons import Clip, Layout, prepare
@@ -25,9 +28,11 @@ __all__ = [
     "Layout",
     "Prediction",
     "Recognizer",
+    "build",
     "classify",
     "constraints",
     "datasets",
+    "embed",
     "evaluate",
     "export",
     "finetune",
@@ -41,30 +46,24 @@ __all__ = [
     "timeline",
 ]
 
-_HOMES = {
-    "Clip": "skeletons",
-    "Layout": "skeletons",
-    "Prediction": "inference.classify",
-    "Recognizer": "inference.recognizer",
-    "classify": "inference.classify",
-    "evaluate": "evaluation.clips",
-    "export": "deploy.export",
-    "finetune": "training.few_shot.finetuning",
-    "list_models": "models.catalog",
-    "load": "models.loading",
-    "prepare": "skeletons",
-    "read": "formats",
-    "timeline": "inference.timeline",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
-        return globals()[name]
-    if name in __all__:
-        return importlib.import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(
+    __name__,
+    {
+        **dict.fromkeys(("constraints", "datasets", "graphs", "layers", "plot"), ""),
+        **dict.fromkeys(("Clip", "Layout", "prepare"), "skeletons"),
+        **dict.fromkeys(("Prediction", "classify"), "inference.classify"),
+        "Recognizer": "inference.recognizer",
+        "build": "models.building",
+        "embed": "inference.embed",
+        "evaluate": "evaluation.clips",
+        "export": "deploy.export",
+        "finetune": "training.few_shot.finetuning",
+        "list_models": "models.catalog",
+        "load": "models.loading",
+        "read": "formats",
+        "timeline": "inference.timeline",
+    },
+)
 
 
 def __dir__() -> list[str]:

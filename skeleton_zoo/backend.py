@@ -3,16 +3,22 @@
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_STANDARD_ERROR = threading.RLock()  # A second thread would take the first one's stand-in for the original.
 
 
 @contextmanager
 def hushed() -> Iterator[None]:
     """Hold back what native code writes to standard error, and show it only if the block fails unexpectedly."""
-    sys.stderr.flush()
-    original = os.dup(2)
-    with tempfile.TemporaryFile() as held:
+    if not sys.stderr:  # A windowed program has none, and descriptor 2 may be closed or be some other file.
+        yield
+        return
+    with _STANDARD_ERROR, tempfile.TemporaryFile() as held:
+        sys.stderr.flush()
+        original = os.dup(2)
         os.dup2(held.fileno(), 2)
         try:
             yield

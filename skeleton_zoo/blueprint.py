@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from skeleton_zoo._util.versioned import check_version
 from skeleton_zoo.skeletons import InputSpec
 
-BLUEPRINT_VERSION = 1
+BLUEPRINT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,16 @@ class Blueprint:
     spec: InputSpec
     classes: tuple[str, ...]
     settings: Mapping[str, Any] = field(default_factory=dict)
+    unknown_below: float = 0.0
+    """The familiarity below which a clip is `unknown`. Zero turns that off."""
+    network: Any = field(default=None, compare=False, repr=False)
+    """The user's own Keras backbone, which only a .keras file can store."""
 
     def __post_init__(self) -> None:
         if not self.classes or len(set(self.classes)) < len(self.classes):
             raise ValueError(f"A model needs class names, and none twice, not {list(self.classes)}.")
+        if not 0 <= self.unknown_below <= 1:
+            raise ValueError(f"unknown_below is a number from 0 (never unknown) to 1, not {self.unknown_below}.")
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -29,10 +36,11 @@ class Blueprint:
             "spec": self.spec.to_dict(),
             "classes": list(self.classes),
             "settings": dict(self.settings),
+            "unknown_below": self.unknown_below,
         }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Blueprint":
-        if data["version"] != BLUEPRINT_VERSION:
-            raise ValueError(f"Its format is version {data['version']}, which needs a newer skeleton_zoo.")
-        return cls(data["architecture"], InputSpec.from_dict(data["spec"]), tuple(data["classes"]), data["settings"])
+        check_version(data["version"], BLUEPRINT_VERSION, "The model")
+        spec, classes = InputSpec.from_dict(data["spec"]), tuple(data["classes"])
+        return cls(data["architecture"], spec, classes, data["settings"], data.get("unknown_below", 0.0))

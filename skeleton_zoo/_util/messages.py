@@ -9,7 +9,8 @@ Tell = Callable[[str], None]
 
 def say(message: str) -> None:
     """Print one line of news that is not a result."""
-    print(message, file=sys.stderr, flush=True)
+    if sys.stderr:  # A windowed program has none.
+        print(message, file=sys.stderr, flush=True)
 
 
 class Notes(list[str]):
@@ -24,8 +25,10 @@ def progress(items: Iterable[Any] | None, description: str, *, total: int | None
     """A progress bar that appears only once the work has taken a second."""
     from tqdm import tqdm
 
-    interval = 0.1 if sys.stderr.isatty() else 5.0  # Keeps log files short.
-    return tqdm(items, description, total=total, unit=unit, delay=1.0, leave=False, mininterval=interval)
+    interval = 0.1 if sys.stderr and sys.stderr.isatty() else 5.0  # Keeps log files short.
+    return tqdm(
+        items, description, total=total, unit=unit, delay=1.0, leave=False, mininterval=interval, disable=not sys.stderr
+    )
 
 
 def listed(items: Sequence[object], most: int = 20) -> str:

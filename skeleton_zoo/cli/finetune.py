@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from skeleton_zoo._util.files import atomic
+from skeleton_zoo._util.files import MODEL_BYTES, atomic, check_writable
 from skeleton_zoo.cli.reading import add_reading_options, reading_options
 from skeleton_zoo.models.catalog import DEFAULT_MODEL
 
@@ -34,10 +34,10 @@ def run(arguments: argparse.Namespace) -> None:
         raise ValueError(f"{output} must end in .keras; `skeleton-zoo export` then makes a .tflite from it.")
     if output.exists() and not arguments.overwrite:
         raise FileExistsError(f"{output} exists already; give another --output, or --overwrite to replace it.")
-    with atomic(output) as scratch:
-        scratch.touch()  # A place that cannot be written to should fail before the training, not after it.
-        dataset = own_dataset(arguments.folder, reading_options(arguments) | {"subject": arguments.subject})
-        model = finetune_quietly(arguments.model, dataset, seed=arguments.seed, mirror=_MIRROR[arguments.mirror])
+    check_writable(output, MODEL_BYTES)
+    dataset = own_dataset(arguments.folder, reading_options(arguments) | {"subject": arguments.subject})
+    model = finetune_quietly(arguments.model, dataset, seed=arguments.seed, mirror=_MIRROR[arguments.mirror])
+    with atomic(output, replace=arguments.overwrite) as scratch:
         model.save(scratch)
     if arguments.json:
         print(

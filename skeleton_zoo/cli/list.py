@@ -10,9 +10,8 @@ from typing import Any
 from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.evaluation.reports import columns
 from skeleton_zoo.models import catalog
-from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.cards import card_beside, is_partial
-from skeleton_zoo.models.presets import PRESETS
+from skeleton_zoo.models.registry import ARCHITECTURES, find_preset
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
             [model["name"] for model in untrained if model["filters"]]
         ),
         "Untrained presets, named <architecture>_<data>; `skeleton-zoo train NAME` trains one": _grouped(
-            [model for model in untrained if model["name"] in PRESETS and not model["filters"]]
+            [model for model in untrained if model["dataset"] and not model["filters"]]
         ),
         "Architectures, for your own classes and layout": _wrapped(
             [model["name"] for model in untrained if model["name"] in ARCHITECTURES]
@@ -48,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _describe(name: str) -> dict[str, Any]:
-    preset, path = PRESETS.get(name), catalog.weights_path(name)
+    preset, path = find_preset(name), catalog.weights_path(name)
     card = card_beside(path) if path else None
     model = {
         "name": name,

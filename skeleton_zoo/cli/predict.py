@@ -71,9 +71,9 @@ def _model_and_inputs(option: str | None, words: list[str]) -> tuple[str, list[s
         return option, words
     if first.lower().endswith(_MODEL_SUFFIXES) and rest:
         return first, rest
-    from skeleton_zoo.models import catalog
+    from skeleton_zoo.models import catalog, registry
 
-    known = first in catalog.PRESETS or first in catalog.ARCHITECTURES
+    known = first in registry.ARCHITECTURES or registry.find_preset(first)
     if (known and not Path(first).exists() and not rest) or first.lower().endswith((".keras", ".tflite")):
         raise ValueError(f"Give the files or folders for {first} to look at.")
     is_model = rest and (known or (catalog.is_name(first) and not Path(first).exists()))

@@ -6,7 +6,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from skeleton_zoo._util.messages import unknown_name
+from skeleton_zoo._util.messages import say, unknown_name
 from skeleton_zoo.skeletons import Clip, Layout
 
 
@@ -84,10 +84,34 @@ class Dataset(Sequence[Clip]):
             raise ValueError(f"The model has no class {foreign[0]!r}; load it with classes=dataset.classes.")
         return np.array([position[entry.label] for entry in self.entries], np.int32)
 
+    def split(self, test: float = 0.2, *, seed: int = 0) -> tuple["Dataset", "Dataset"]:
+        """(train, test), with about that share of each class tested. It says what it kept together.
+
+        Each subject, or failing that each recording, stays on one side, and every class keeps clips to train on.
+        """
+        if not 0 < test < 1:
+            raise ValueError(f"test is the share of clips to test on, between 0 and 1, not {test}.")
+        kind, groups = _groups(self.entries)
+        counts = np.zeros((groups.max() + 1, len(self.classes)))
+        np.add.at(counts, (groups, self.labels()), 1)
+        sizes, tested, chosen = counts.sum(axis=0), np.zeros(len(self.classes)), list[int]()
+        for group in np.random.RandomState(seed).permutation(len(counts)):  # This generator's stream is frozen.
+            more = tested + counts[group]
+            nearer = np.abs(more - test * sizes).sum() < np.abs(tested - test * sizes).sum()
+            if (nearer or not chosen) and (more < sizes)[sizes > 0].all():
+                tested = more
+                chosen.append(group)
+        if not chosen:
+            raise ValueError(f"{self.name!r} has too few {kind} to keep every class in training; use subset().")
+        if kind != "subjects":
+            say(f"{self.name!r} was split by {kind}, as it does not name two people: one may be on both sides.")
+        held = np.isin(groups, chosen)
+        return self.subset(np.flatnonzero(~held)), self.subset(np.flatnonzero(held))
+
     def splits(self, protocol: str | None = None) -> list[tuple["Dataset", "Dataset"]]:
         """A (train, test) pair for each fold of a protocol."""
         if not self.protocols:
-            raise ValueError(f"The dataset {self.name!r} has no protocol; divide it with subset().")
+            raise ValueError(f"The dataset {self.name!r} has no protocol; divide it with split().")
         protocol = protocol or next(iter(self.protocols))
         if protocol not in self.protocols:
             raise unknown_name(f"{self.name} protocol", protocol, self.protocols)
@@ -114,6 +138,19 @@ class Dataset(Sequence[Clip]):
 def as_dataset(clips: Iterable[Clip]) -> Dataset:
     """A dataset as it is, or labelled clips as one."""
     return clips if isinstance(clips, Dataset) else Dataset(list(clips))
+
+
+def _groups(entries: Sequence[Entry]) -> tuple[str, np.ndarray]:
+    """What must not be on both sides of a split, and each clip's number among those."""
+    by_subject = len({entry.subject for entry in entries} - {None}) > 1
+    subject_of = {entry.recording: entry.subject for entry in entries if by_subject and entry.subject is not None}
+    subject_of.pop(None, None)
+    keys = []
+    for index, entry in enumerate(entries):
+        subject = subject_of.get(entry.recording) if entry.subject is None or not by_subject else entry.subject
+        keys.append(f"subject {subject}" if subject is not None else entry.recording or f"clip {index}")
+    kind = "subjects" if by_subject else "recordings" if any(entry.recording for entry in entries) else "clips"
+    return kind, np.unique(keys, return_inverse=True)[1]
 
 
 def _entry_of(clip: Clip) -> Entry:

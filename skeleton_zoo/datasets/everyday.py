@@ -1,5 +1,6 @@
 """Seven benchmarks pooled into one set of everyday actions, which the general model is trained on."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -55,7 +56,8 @@ _HELD_OUT = {"utd_mhad": "8", "sbu": "s07"}  # Subject 10 elsewhere.
 
 
 def _held_out(entry: Entry) -> bool:
-    return _HELD_OUT.get(entry.tags["source"], "10") in entry.tags["person"]
+    people = re.findall(r"s?\d+", entry.tags["person"])  # SBU's subjects are pairs, such as s01s07.
+    return _HELD_OUT.get(entry.tags["source"], "10") in people
 
 
 def _fold(entries: Sequence[Entry], tested: Sequence[bool]) -> list[FoldIndices]:
@@ -115,7 +117,7 @@ def _read(root: Path | None) -> Contents:
 
 def load_everyday(root: PathLike | None = None) -> Dataset:
     """The pooled set. `root` holds a folder for each of `SOURCES`; by default each is looked for in its usual place."""
-    return EVERYDAY.dataset_of(_read(None if root is None else Path(root).expanduser()))
+    return EVERYDAY.load(root)
 
 
 EVERYDAY = Benchmark(

@@ -13,8 +13,7 @@ from skeleton_zoo.deploy.conversion import convert, in_float32
 from skeleton_zoo.deploy.probes import probe_clips, vectors_json
 from skeleton_zoo.inference.predictors import LitePredictor, predictor
 from skeleton_zoo.inference.tflite_file import pack
-from skeleton_zoo.models.catalog import is_name, weights_of
-from skeleton_zoo.models.loading import load
+from skeleton_zoo.models.loading import as_model
 from skeleton_zoo.skeletons import Clip, prepare
 
 # How far a clip's scores may be from Keras's: on any clip in float32, and on average once weights are rounded.
@@ -83,9 +82,6 @@ def export_checked(
 
 def trained_model(model: Any) -> Any:
     """The Keras model to export, given itself, its name or its file."""
-    if isinstance(model, str | Path):
-        model = load(weights_of(str(model)) if is_name(model) else model)
-    if not hasattr(model, "require_trained"):
-        raise ValueError(f"Only a model from skeleton_zoo.load can be exported, not {type(model).__name__}.")
+    model = as_model(model)
     model.require_trained()
     return in_float32(model)

@@ -30,13 +30,15 @@ def evaluate(model: Any, clips: Iterable[Clip]) -> Evaluation:
 
 def _true_labels(dataset: Dataset, classes: Sequence[str]) -> list[str]:
     """Each clip's label as the model spells it, so that a folder called Hand_Clap is the class "hand clap"."""
-    spelling = {_plain(name): name for name in classes} | {name: name for name in classes}
-    labels = {label: spelling.get(label, spelling.get(_plain(label))) for label in {e.label for e in dataset.entries}}
+    spelling = {plain_spelling(name): name for name in classes} | {name: name for name in classes}
+    labels = {
+        label: spelling.get(label, spelling.get(plain_spelling(label))) for label in {e.label for e in dataset.entries}
+    }
     if foreign := sorted(label for label, name in labels.items() if name is None):
         known = listed(classes, 12)
         raise ValueError(f"{dataset.name} has clips of {foreign[0]!r}, which is not a class of the model ({known}).")
     return [str(labels[entry.label]) for entry in dataset.entries]
 
 
-def _plain(name: str) -> str:
+def plain_spelling(name: str) -> str:
     return " ".join(name.casefold().replace("_", " ").replace("-", " ").split())

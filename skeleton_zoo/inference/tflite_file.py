@@ -9,11 +9,12 @@ import zipfile
 import zlib
 from typing import Any
 
+from skeleton_zoo._util.versioned import VersionError, check_version
 from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.skeletons import InputSpec
 from skeleton_zoo.skeletons.mapping import joint_map
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 HEADER = "skeleton_zoo.json"
 _LONGEST_HEADER = 16 * 2**20
 
@@ -48,13 +49,12 @@ def unpack(contents: bytes, name: object) -> Blueprint:
     try:
         with zipfile.ZipFile(io.BytesIO(contents)) as archive, archive.open(HEADER) as file:
             header = json.loads(file.read(_LONGEST_HEADER))
-        if header["version"] != EXPORT_VERSION:
-            raise ValueError("It needs a newer skeleton_zoo.")
+        check_version(header["version"], EXPORT_VERSION, name)
         # LiteRT trusts the flatbuffer: a flipped byte would give wrong scores, or crash it.
         if zlib.crc32(contents[: header["network"]["bytes"]]) != header["network"]["crc32"]:
             raise ValueError("The checksum is wrong.")
         return Blueprint.from_dict(header["blueprint"])
+    except VersionError as error:
+        raise VersionError(f"{name} is in a later format, which needs a newer skeleton_zoo.") from error
     except (ValueError, KeyError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        if "newer skeleton_zoo" in str(error):
-            raise ValueError(f"{name} is in a later format, which needs a newer skeleton_zoo.") from error
         raise ValueError(f"{name} is damaged or was not written by skeleton_zoo; export the model again.") from error

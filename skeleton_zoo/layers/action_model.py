@@ -1,6 +1,7 @@
 """The model class: a plain functional Keras model that knows its classes and its input."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import keras
@@ -10,6 +11,7 @@ from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.skeletons import InputSpec, Layout
 
 HEAD = "head"
+FAMILIARITY = "familiarity"  # The layer, if any, that passes on the class scores and adds how familiar the clip is.
 
 
 @keras.saving.register_keras_serializable("skeleton_zoo")
@@ -33,6 +35,18 @@ class ActionModel(keras.Model):
         """The layout of the clips that the model was made for."""
         return self.spec.clip_layout
 
+    @property
+    def backbone(self) -> keras.Model:
+        """Everything before the head, from a batch to (batch, features). It shares this model's layers."""
+        if "_backbone" not in self.__dict__:  # Set directly, so that Keras does not track and save it as a layer.
+            self.__dict__["_backbone"] = keras.Model(self.input, self.get_layer(HEAD).input, name="backbone")
+        return self.__dict__["_backbone"]
+
+    def with_familiarity(self) -> keras.Model:
+        """The same layers, giving a list: the class scores and, if the model has it, (batch, 1) familiarity."""
+        extra = [layer.output[1] for layer in self.layers if layer.name == FAMILIARITY]
+        return keras.Model(self.input, [self.output, *extra])
+
     def is_trained(self) -> bool:
         """Whether the head has left its all-zero start."""
         return bool(ops.convert_to_numpy(self.get_layer(HEAD).kernel).any())
@@ -53,7 +67,8 @@ class ActionModel(keras.Model):
     def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> "ActionModel":
         blueprint = Blueprint.from_dict(json.loads(config["blueprint"]))
         network = keras.Model.from_config(config["network"], custom_objects)
-        model = cls(network.input, network.output, blueprint, name=network.name)
+        own = {layer.name: layer for layer in network.layers}.get(blueprint.settings.get("layer"))
+        model = cls(network.input, network.output, replace(blueprint, network=own), name=network.name)
         if not config["trainable"]:
             model.trainable = False
         return model

@@ -1,6 +1,7 @@
 """Opening stored models, which are zip archives, so that whatever is wrong with one becomes one sentence."""
 
 import json
+import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import say
+from skeleton_zoo._util.versioned import VersionError
 
 if TYPE_CHECKING:
     from skeleton_zoo.layers import ActionModel
@@ -37,22 +40,43 @@ def open_archive(path: PathLike, kind: str) -> Iterator[tuple[BinaryIO, zipfile.
         except Refusal as refusal:
             raise ValueError(f"{path} cannot be loaded: {refusal}.") from None
         except Exception as error:  # Damage surfaces as almost any exception, from zlib, NumPy, HDF5 or Keras.
-            is_newer = "needs a newer skeleton_zoo" in str(error)
-            cause = "it needs a newer skeleton_zoo" if is_newer else f"it is damaged or is not {kind}"
-            raise ValueError(f"{path} cannot be loaded: {cause}.") from error
+            cause: BaseException | None = error
+            while cause and not isinstance(cause, VersionError):  # Keras wraps what a layer raises.
+                cause = cause.__context__
+            if cause:
+                raise VersionError(f"{path} cannot be loaded: t{str(cause)[1:]}") from None
+            raise ValueError(f"{path} cannot be loaded: it is damaged or is not {kind}.") from error
 
 
 def read_keras(path: PathLike) -> "ActionModel":
-    """The uncompiled model in a .keras file. A foreign file is refused before Keras is imported."""
+    """The model in a .keras file, with its optimiser. A foreign file is refused before Keras is imported."""
     with open_archive(path, "a Keras model") as (_, archive):
         config = json.loads(archive.read("config.json"), object_hook=_without_code)
         if config["registered_name"] != "skeleton_zoo>ActionModel":
-            raise Refusal("it is a Keras model, but not one from skeleton_zoo")
+            raise Refusal("it is a Keras model, but not one from skeleton_zoo; wrap its backbone with build")
         import skeleton_zoo.layers  # noqa: F401  (starts Keras quietly, and registers the classes)
 
         import keras  # isort: skip
 
-        return keras.saving.load_model(path, compile=False, safe_mode=True)
+        if name := next(_unregistered(config["config"]), None):
+            raise Refusal(f"it uses {name}, so define that first under @keras.saving.register_keras_serializable()")
+        if name := next(_unregistered(config.get("compile_config")), None):
+            say(f"{path} was compiled with {name}, which is not registered, so it gets a new optimiser and loss.")
+        with warnings.catch_warnings():  # An optimiser that never ran has no state to restore.
+            warnings.filterwarnings("ignore", "Skipping variable loading for optimizer")
+            return keras.saving.load_model(path, compile=not name, safe_mode=True)
+
+
+def _unregistered(node: Any) -> Iterator[str]:
+    """The user's own classes and functions in a config that Keras would not find."""
+    from keras.saving import get_registered_object
+
+    if isinstance(node, dict) and "registered_name" in node and str(node.get("module")).split(".")[0] != "keras":
+        name = node["config"] if node["class_name"] == "function" else node["registered_name"] or node["class_name"]
+        if not get_registered_object(name):
+            yield name
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from _unregistered(child)
 
 
 def _without_code(node: dict[str, Any]) -> dict[str, Any]:

@@ -1,43 +1,64 @@
-"""From a blueprint to a compiled Keras model, and moving weights between models."""
+"""From a blueprint, or a user's own backbone, to a compiled Keras model; and moving weights between models."""
 
-import importlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fnmatch import fnmatchcase
-from types import ModuleType
+from typing import Any
 
 import numpy as np
 
 from skeleton_zoo.blueprint import Blueprint
-from skeleton_zoo.layers import ActionModel, EnsembleHead, MergeMirrored, PoolPeople
-from skeleton_zoo.layers.action_model import HEAD
-from skeleton_zoo.models.architectures import ARCHITECTURES
+from skeleton_zoo.layers import ActionModel, PoolPeople
+from skeleton_zoo.layers.action_model import FAMILIARITY, HEAD
+from skeleton_zoo.models.blueprints import blueprint_for
+from skeleton_zoo.models.registry import FAMILY_OF
 from skeleton_zoo.models.weights import named_variables
+from skeleton_zoo.skeletons import Layout
 
 import keras  # isort: skip  (after the layers, which start Keras quietly)
 
 
-def _family(blueprint: Blueprint) -> ModuleType:
-    return importlib.import_module(f"skeleton_zoo.models.families.{ARCHITECTURES[blueprint.architecture].family}")
+def build(
+    backbone: Any, *, classes: Iterable[str], layout: Layout | str, frames: int = 32, people: int = 1
+) -> ActionModel:
+    """A compiled zoo model around a Keras layer or model from (batch, frames, joints, coordinates) to features.
+
+    The zoo centres and scales the points before it, and pools over people and adds a head of zeros after it.
+    """
+    if not isinstance(backbone, keras.Layer):
+        raise ValueError(f"The backbone must be a Keras layer or model, not {type(backbone).__name__}.")
+    if backbone.name in (HEAD, FAMILIARITY, "normalize", "points"):
+        raise ValueError(f"The zoo has a layer called {backbone.name!r} of its own; give the backbone another name.")
+    blueprint = blueprint_for("custom", classes, layout, frames=frames, people=people, layer=backbone.name)
+    return _assemble(replace(blueprint, network=backbone), backbone.name)
 
 
-def build(blueprint: Blueprint, name: str | None = None) -> ActionModel:
-    """An untrained model: a random backbone and a head of zeros."""
+def from_blueprint(blueprint: Blueprint, name: str | None = None) -> ActionModel:
+    """An untrained model, which shares nothing with any other: a random backbone and a head of zeros."""
+    return _assemble(replace(blueprint, network=blueprint.network and _unused_copy(blueprint.network)), name)
+
+
+def _assemble(blueprint: Blueprint, name: str | None) -> ActionModel:
+    family = FAMILY_OF[blueprint.architecture]
     inputs = keras.Input(blueprint.spec.shape, dtype="float32", name="points")
-    settings = dict(blueprint.settings)
-    mirrored = settings.pop("mirrored_classes", False)  # Whether the head scores each mirror image apart.
-    features, seen = _family(blueprint).backbone(inputs, blueprint.spec.layout, **settings)
+    features, seen = family.backbone(inputs, blueprint)
     if blueprint.spec.people > 1:
         features = PoolPeople()(features, seen)
-    outputs = len(blueprint.classes) * (2 if mirrored else 1)
-    members = len(settings["members"]) if "members" in settings else 1
-    head = EnsembleHead(
-        outputs, members=members, activation="softmax", kernel_initializer="zeros", dtype="float32", name=HEAD
-    )
-    scores = head(features)
-    scores = MergeMirrored(dtype="float32")(scores) if mirrored else scores
-    model = ActionModel(inputs, scores, blueprint, name=name or blueprint.architecture)
+    model = ActionModel(inputs, family.head(features, blueprint), blueprint, name=name or blueprint.architecture)
     compile_for_users(model)
     return model
+
+
+def _unused_copy(layer: Any) -> Any:
+    """The layer with new weights, in the present precision. It needs no registering, unlike Keras's own copies."""
+    if isinstance(layer, keras.Sequential | keras.Function):
+        return keras.models.clone_model(layer, clone_function=_unused_copy)
+    if not (isinstance(layer, keras.Layer) and layer.weights):
+        return layer
+    try:
+        return type(layer).from_config({key: value for key, value in layer.get_config().items() if key != "dtype"})
+    except (NotImplementedError, TypeError) as error:
+        raise ValueError(f"Cannot copy the layer {layer.name}: give {type(layer).__name__} a get_config.") from error
 
 
 def compile_for_users(model: ActionModel) -> None:
@@ -50,28 +71,14 @@ def transfer(source: Blueprint, arrays: Mapping[str, np.ndarray], model: ActionM
 
     The head carries over only with the whole backbone: on partly random features it would be confidently wrong.
     """
-    dims = source.spec.layout.dims, model.spec.layout.dims
-    dropped = [] if head else [f"{HEAD}/*"]
-    if source.spec.layout.joints != model.spec.layout.joints:
-        dropped += _family(source).JOINT_WEIGHTS
-    if dims[0] != dims[1] and source.settings.get("independent"):
-        dropped.append("stgc_1/kernel")  # Its units would now read other coordinates.
-    variables = named_variables(model)
-    kept = {
-        name: values
-        for name in variables.keys() & arrays.keys()
-        if not any(fnmatchcase(name, pattern) for pattern in dropped)
-        and (values := _with_dims(name, arrays[name], dims, variables[name].shape)).shape == variables[name].shape
-    }
+    family, before, after = FAMILY_OF[source.architecture], source.spec.layout, model.spec.layout
+    variables, kept = named_variables(model), {}
+    for name in variables.keys() & arrays.keys():
+        if before.joints == after.joints or not any(fnmatchcase(name, each) for each in family.joint_weights):
+            same = before.dims == after.dims
+            values = arrays[name] if same else family.for_dims(name, arrays[name], source, model.blueprint)
+            if values is not None and values.shape == variables[name].shape:
+                kept[name] = values
     for name, values in kept.items():
-        if len(kept) == len(variables) or not name.startswith(f"{HEAD}/"):
+        if (head and len(kept) == len(variables)) or not name.startswith((f"{HEAD}/", f"{FAMILIARITY}/")):
             variables[name].assign(values)
-
-
-def _with_dims(name: str, values: np.ndarray, dims: tuple[int, int], shape: tuple[int, ...]) -> np.ndarray:
-    """A weight with its entries for depth dropped or added, if it has any."""
-    if values.ndim == 3 and (values.shape[1], shape[1]) == dims:  # A kernel with a row per coordinate.
-        return np.pad(values, ((0, 0), (0, 1), (0, 0)))[:, : shape[1]]
-    if name.startswith("input_norm/") and dims == (3, 2):  # A value per joint and coordinate.
-        return values.reshape(-1, 3)[:, :2].ravel()
-    return values

@@ -7,6 +7,7 @@ from typing import Any
 
 from skeleton_zoo._util.files import write_text
 from skeleton_zoo._util.versioned import read_record, write_record
+from skeleton_zoo.models.recipe import OPTIMIZERS
 
 CARD_VERSION = 1
 _KEYS = ("name", "architecture", "parameters", "classes", "data", "protocol", "training", "results", "comparable")
@@ -53,6 +54,7 @@ def markdown(card: Mapping[str, Any]) -> str:
     data, training, protocol = card["data"], card["training"], card["protocol"]
     recipe = dict(training["recipe"])
     augmentation = {key: value for key, value in recipe.pop("augmentation").items() if value}
+    optimizer = OPTIMIZERS[recipe.pop("optimizer", "adamw")]
     people, frames, joints, dims = card["input"]["shape"]
     devices = f"{training['devices']} x " * (training["devices"] > 1) + training["device"]
     facts = {
@@ -63,7 +65,7 @@ def markdown(card: Mapping[str, Any]) -> str:
         "Clips": f"{data['train_clips']:,} for training, {data['test_clips']:,} for testing",
         "Protocol": protocol and "{name}, fold {fold} of {fold}".format_map(protocol),
         "Tested on": protocol and protocol["tested"],
-        "Recipe": f"from scratch, AdamW with warm-up and cosine decay; {_listed(recipe)}",
+        "Recipe": f"from scratch, {optimizer} with warm-up and cosine decay; {_listed(recipe)}",
         "Augmentation": _listed(augmentation),
         "Seed": str(training["seed"]),
         "Trained with": f"skeleton_zoo {training['skeleton_zoo']}, {training['backend']} backend, {devices}",

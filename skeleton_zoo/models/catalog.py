@@ -5,8 +5,8 @@ from pathlib import Path
 
 from skeleton_zoo._util.files import home
 from skeleton_zoo._util.messages import unknown_name
-from skeleton_zoo.models.architectures import ARCHITECTURES
-from skeleton_zoo.models.presets import PRESETS, Preset
+from skeleton_zoo.models import registry
+from skeleton_zoo.models.family import Preset
 
 DEFAULT_MODEL = "pocket_gcn_general"
 
@@ -26,16 +26,17 @@ def weights_path(name: str) -> Path | None:
 
 
 def preset(name: str) -> Preset:
-    if name not in PRESETS:
-        raise unknown_name("preset" if name in ARCHITECTURES else "model", name, PRESETS)
-    return PRESETS[name]
+    if not (found := registry.find_preset(name)):
+        kind = "preset" if name in registry.ARCHITECTURES else "model"
+        raise unknown_name(kind, name, (each.name for each in registry.presets()))
+    return found
 
 
 def weights_of(name: str) -> Path:
     """As `weights_path`, for a model that has to be trained already."""
     if weights := weights_path(name):
         return weights
-    if name in ARCHITECTURES:
+    if name in registry.ARCHITECTURES:
         raise ValueError(f"{name} is an untrained architecture; `skeleton-zoo list` shows the trained models.")
     raise ValueError(f"{preset(name).name} is untrained; train it with `skeleton-zoo train {name} --data PATH`.")
 
@@ -47,5 +48,5 @@ def is_name(name_or_path: object) -> bool:
 
 def list_models(pattern: str = "*", *, pretrained: bool | None = None) -> list[str]:
     """Model names, filtered by wildcard and by whether trained weights are at hand."""
-    names = [name for name in sorted([*ARCHITECTURES, *PRESETS]) if fnmatchcase(name, pattern.lower())]
+    names = [name for name in registry.names() if fnmatchcase(name, pattern.lower())]
     return [name for name in names if pretrained is None or pretrained == (weights_path(name) is not None)]

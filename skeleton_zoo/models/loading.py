@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +11,10 @@ import numpy as np
 from skeleton_zoo._util.files import PathLike
 from skeleton_zoo._util.messages import say
 from skeleton_zoo.blueprint import Blueprint
-from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.archives import read_keras
-from skeleton_zoo.models.blueprints import adapt, blueprint_for
-from skeleton_zoo.models.catalog import is_name, weights_path
-from skeleton_zoo.models.presets import PRESETS
+from skeleton_zoo.models.blueprints import adapt, blueprint_for, completed
+from skeleton_zoo.models.catalog import is_name, weights_of, weights_path
+from skeleton_zoo.models.registry import find_preset
 from skeleton_zoo.models.weights import named_variables, read_weights
 from skeleton_zoo.skeletons import Layout
 
@@ -47,20 +47,29 @@ def load(
         source, arrays = read_weights(path)
     elif path.suffix == ".keras":
         saved = read_keras(path)
-        if classes is None and layout is None and not options and pretrained:
+        if classes is None and layout is None and options.keys() <= {"unknown_below"} and pretrained:
+            saved.blueprint = replace(saved.blueprint, **options)
             return _compiled(saved)
-        source, arrays = saved.blueprint, arrays_of(saved)
+        source, arrays = completed(saved.blueprint), arrays_of(saved)
     elif path.exists():
         raise ValueError(f"{path} is not a .keras or .npz model; a .tflite file runs in classify and Recognizer.")
     else:
         raise FileNotFoundError(f"{path} does not exist.")
-    _check_settings(path, source)
     blueprint = adapt(source, classes, layout, **options)
-    model_name = name if name in PRESETS else blueprint.architecture
+    model_name = name if find_preset(name) else blueprint.architecture
     same_classes = blueprint.classes == source.classes
     model = rebuild(blueprint, source, arrays if pretrained else {}, model_name, head=same_classes)
     if pretrained and not options:
         _check_complete(path, arrays, model, same_shapes=same_classes and blueprint.spec.layout == source.spec.layout)
+    return model
+
+
+def as_model(model: Any) -> "ActionModel":
+    """A Keras model from this package, given itself, or the name or file of one that has weights."""
+    if isinstance(model, str | os.PathLike):
+        return load(weights_of(str(model)) if is_name(model) else model)
+    if not hasattr(model, "blueprint") or not hasattr(model, "backbone"):
+        raise ValueError(f"Expected a model from skeleton_zoo.load or build, not {type(model).__name__}.")
     return model
 
 
@@ -72,16 +81,16 @@ def rebuild(
     blueprint: Blueprint, source: Blueprint, arrays: dict[str, np.ndarray], name: str, *, head: bool
 ) -> "ActionModel":
     """A new model for `blueprint` with whichever of the source's weights carry over."""
-    from skeleton_zoo.models.building import build, transfer
+    from skeleton_zoo.models.building import from_blueprint, transfer
 
-    model = build(blueprint, name)
+    model = from_blueprint(blueprint, name)
     transfer(source, arrays, model, head=head)
     return model
 
 
 def _without_own_weights(name: str, blueprint: Blueprint, pretrained: bool) -> "ActionModel":
     source, arrays = blueprint, dict[str, np.ndarray]()
-    if pretrained and (preset := PRESETS.get(name)):
+    if pretrained and (preset := find_preset(name)):
         how = f"use model.fit or `skeleton-zoo train {name} --data PATH`"
         if filters := preset.filters and weights_path(preset.filters):
             source, arrays = read_weights(filters)
@@ -94,14 +103,9 @@ def _without_own_weights(name: str, blueprint: Blueprint, pretrained: bool) -> "
 def _compiled(model: "ActionModel") -> "ActionModel":
     from skeleton_zoo.models.building import compile_for_users
 
-    compile_for_users(model)
+    if not model.compiled:
+        compile_for_users(model)
     return model
-
-
-def _check_settings(path: Path, source: Blueprint) -> None:
-    known = ARCHITECTURES.get(source.architecture)
-    if not known or source.settings.keys() != known.settings.keys():
-        raise ValueError(f"{path} cannot be loaded: its {source.architecture} is from another version of skeleton_zoo.")
 
 
 def _check_complete(path: Path, arrays: dict[str, np.ndarray], model: "ActionModel", *, same_shapes: bool) -> None:

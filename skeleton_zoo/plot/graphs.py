@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from skeleton_zoo import graphs
-from skeleton_zoo.models.architectures import ARCHITECTURES
+from skeleton_zoo.models.registry import FAMILY_OF
 from skeleton_zoo.plot import bodies
 from skeleton_zoo.plot.bodies import Trace
 from skeleton_zoo.plot.diagrams import diagram
@@ -109,7 +109,7 @@ def frequency_response(layer_or_model: Any) -> go.Figure:
 
 def _ggcn_graph(model_or_layout: Any) -> tuple[Layout, np.ndarray]:
     if isinstance(model_or_layout, Layout | str):
-        layout, settings = as_layout(model_or_layout), ARCHITECTURES["ggcn"].settings
+        layout, settings = as_layout(model_or_layout), FAMILY_OF["ggcn"].architectures["ggcn"]
         frame = graphs.frame_adjacency(layout, settings["strong_edges"], settings["weak_edges"])
         return layout, graphs.three_frame_adjacency(frame)
     for layer in getattr(model_or_layout, "layers", ()):

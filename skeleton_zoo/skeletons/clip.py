@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skeleton_zoo.skeletons.builtin import as_layout
+from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.layout import Layout
 
 _LONGEST_ROOT_BONE = 1.5  # Times the longest bone in view, which may be foreshortened.
@@ -16,7 +17,8 @@ class Clip:
 
     `points` is float32 (people, frames, joints, 2 or 3) in the source's own axes and units; the people axis may be
     left out. NaN marks a missing joint, and all-zero joints are read the same way, except for the root of centred
-    data. `source` names the file in messages. Clips cut from one video share a `recording`.
+    data. `source` names the file in messages. Clips cut from one video share a `recording`. `scores` are the
+    estimator's confidences (people, frames, joints), and `convention` says how the file was read.
     """
 
     def __init__(
@@ -29,6 +31,8 @@ class Clip:
         subject: str | int | None = None,
         source: str | None = None,
         recording: str | None = None,
+        scores: ArrayLike | None = None,
+        convention: Convention | None = None,
     ) -> None:
         self.label, self.subject, self.source, self.recording = label, subject, source, recording
         layout = as_layout(layout)
@@ -50,6 +54,10 @@ class Clip:
         self.layout = layout.replace(dims=array.shape[-1])
         self.fps = None if fps is None else float(fps)
         self.points = mark_missing(array, self.layout)
+        self.convention = convention or Convention()
+        self.scores = None if scores is None else np.array(scores, np.float32, ndmin=3)
+        if self.scores is not None and self.scores.shape != array.shape[:3]:
+            raise ValueError(f"{self.name} needs a score for each joint, {array.shape[:3]}, not {np.shape(scores)}.")
 
     @property
     def name(self) -> str:
@@ -71,7 +79,19 @@ class Clip:
 
     def replace(self, **changes: Any) -> "Clip":
         """A copy with other `points`, another `label`, or any other field changed."""
+        if "points" in changes and (1, *np.asarray(changes["points"]).shape[:-1])[-3:] != self.points.shape[:3]:
+            changes.setdefault("scores", None)  # They were those of other people, frames or joints.
         return Clip(**(vars(self) | changes))
+
+    def __getitem__(self, frames: slice) -> "Clip":
+        """A stretch of frames, as in `clip[30:90]`."""
+        if not isinstance(frames, slice):
+            raise TypeError("A clip takes a stretch of frames, as in clip[30:90]; clip.points has single ones.")
+        fps = self.fps and self.fps / abs(frames.step or 1)
+        scores = None if self.scores is None else self.scores[:, frames]
+        return self.replace(points=self.points[:, frames], scores=scores, fps=fps)
+
+    __iter__ = None  # Or Python would take `__getitem__` for a way through a sequence.
 
     def __repr__(self) -> str:
         label = "" if self.label is None else f", label={self.label!r}"

@@ -1,11 +1,13 @@
 """What a model expects as input. It is stored in every model, and it alone drives `prepare`."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from skeleton_zoo._util.versioned import check_version
+from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.layout import Layout
 
-SPEC_VERSION = 1
+SPEC_VERSION = 2  # The defaults of the fields are what earlier versions meant without them.
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ class InputSpec:
     """The class that means nothing is happening."""
     held_poses: bool = False
     """Whether some classes are poses held still, so that live use must not take stillness for idleness."""
+    windowed: bool = False
+    """Whether a clip several times `duration` long is judged by windows, and not squeezed into one input."""
+    convention: Convention = field(default_factory=Convention)
+    """How the training files were read."""
 
     def __post_init__(self) -> None:
         if self.sampling != "uniform" or self.frames < 1 or self.people < 1:
@@ -44,15 +50,14 @@ class InputSpec:
         return self.source_layout or self.layout
 
     def to_dict(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        plain = {name: value.to_dict() if isinstance(value, Layout) else value for name, value in values.items()}
-        return {"version": SPEC_VERSION} | plain
+        layouts = {name: value.to_dict() for name, value in vars(self).items() if isinstance(value, Layout)}
+        return {"version": SPEC_VERSION} | vars(self) | layouts | {"convention": asdict(self.convention)}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "InputSpec":
         values = dict(data)
-        if (version := values.pop("version", None)) != SPEC_VERSION:
-            raise ValueError(f"Its input spec is version {version}, which needs a newer skeleton_zoo.")
+        check_version(values.pop("version"), SPEC_VERSION, "The input spec")
+        values["convention"] = Convention(**values.get("convention", {}))
         for name in ("layout", "source_layout"):
             if values.get(name):
                 values[name] = Layout(**values[name])

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_zoo._util.messages import say
 from skeleton_zoo.layers import ActionModel
 from skeleton_zoo.training import runs
 from skeleton_zoo.training.cluster import Cluster
 from skeleton_zoo.training.fitting import assign, state_of, values
 
 import keras  # isort: skip  (after the layers, which start Keras quietly)
+from tensorboard.summary import Writer  # isort: skip
 
 
 def resume(model: ActionModel, folder: Path, cluster: Cluster) -> list[list[float]]:
@@ -39,7 +39,9 @@ class Recorder(keras.callbacks.Callback):
         super().__init__()
         self.folder, self.history, self.interval = folder, history, interval
         self._saved_at = time.monotonic()
-        self._writer = _tensorboard_writer(folder / runs.LOGS)
+        for stale in (folder / runs.LOGS).glob("events.out.tfevents.*"):  # They may reach past the checkpoint.
+            stale.unlink()
+        self._writer = Writer(str(folder / runs.LOGS))  # Keras's callback would need the TensorFlow backend.
         for epoch, row in enumerate(history, 1):
             self._log(epoch, *row)
 
@@ -49,26 +51,11 @@ class Recorder(keras.callbacks.Callback):
         if epoch + 1 == self.params["epochs"] or time.monotonic() - self._saved_at >= self.interval:
             runs.write_checkpoint(self.folder, values(state_of(self.model)), self.history)
             self._saved_at = time.monotonic()
-            if self._writer:
-                self._writer.flush()
+            self._writer.flush()
 
     def _log(self, epoch: int, loss: float, accuracy: float) -> None:
-        if self._writer:
-            self._writer.add_scalar("loss", np.float32(loss), epoch)
-            self._writer.add_scalar("accuracy", np.float32(accuracy), epoch)
+        self._writer.add_scalar("loss", np.float32(loss), epoch)
+        self._writer.add_scalar("accuracy", np.float32(accuracy), epoch)
 
     def close(self) -> None:
-        if self._writer:
-            self._writer.close()
-
-
-def _tensorboard_writer(folder: Path) -> Any:
-    """TensorBoard's own writer: Keras's callback needs TensorFlow."""
-    for stale in folder.glob("events.out.tfevents.*"):  # They may reach past the checkpoint.
-        stale.unlink()
-    try:
-        from tensorboard.summary import Writer
-    except ImportError:
-        say("TensorBoard is not installed, so this run has no logs for it.")
-        return None
-    return Writer(str(folder))
+        self._writer.close()

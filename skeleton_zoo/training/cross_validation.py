@@ -20,7 +20,6 @@ from skeleton_zoo.training.experiments import Experiment, Fold
 
 FOLD_VERSION = 1
 RESULTS = "runs/folds"
-_METRICS = {"lsc": ("precision", "recall")}
 
 
 class CrossValidation:
@@ -104,7 +103,7 @@ class Results:
     @property
     def metrics(self) -> tuple[str, ...]:
         """What the papers report for this dataset."""
-        return _METRICS.get(self.experiment.dataset.name, ("accuracy",))
+        return self.experiment.benchmark.metrics if self.experiment.benchmark else ("accuracy",)
 
     @property
     def folds(self) -> list[int]:

@@ -17,13 +17,12 @@ from skeleton_zoo.datasets.benchmarks.benchmark import Benchmark
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.datasets.own import own_dataset
 from skeleton_zoo.models import catalog
-from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.blueprints import adapt, blueprint_for
-from skeleton_zoo.models.presets import PRESETS
+from skeleton_zoo.models.recipe import Recipe
+from skeleton_zoo.models.registry import ARCHITECTURES, names, recipe_for
 from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.mapping import mismatch
 from skeleton_zoo.training.input_spec import fitted_to
-from skeleton_zoo.training.recipes import Recipe, recipe_for
 
 
 @dataclass(frozen=True)
@@ -105,17 +104,17 @@ def stored_name(name: str, data: PathLike | Dataset | None) -> str:
         raise ValueError(f"{name} is an architecture: give it your own clips with --data, or name a preset.")
     words = re.findall(r"[^\W_]+", (data.name if isinstance(data, Dataset) else Path(data).resolve().stem).lower())
     joined = "_".join([name, *words])
-    return f"{joined}_own" if joined in PRESETS or joined in ARCHITECTURES else joined
+    return f"{joined}_own" if joined in names() else joined
 
 
 def folds_of(dataset: Dataset, protocol: str | None) -> list[Fold]:
     """The folds of a protocol; without one, a single fold that trains on everything."""
     if protocol is None:
         return [Fold(dataset, {})]
-    names = [protocol, *dataset.protocols.keys() & {f"{protocol}_unique"}]
+    tested = [protocol, *dataset.protocols.keys() & {f"{protocol}_unique"}]
     return [
-        Fold(splits[0][0], {name: test for name, (_, test) in zip(names, splits, strict=True)})
-        for splits in zip(*map(dataset.splits, names), strict=True)
+        Fold(splits[0][0], {name: test for name, (_, test) in zip(tested, splits, strict=True)})
+        for splits in zip(*map(dataset.splits, tested), strict=True)
     ]
 
 
@@ -136,10 +135,7 @@ def _changed_recipe(name: str, changes: Mapping[str, Any]) -> tuple[Recipe, dict
     own = {key: value for key, value in changes.items() if key in vars(recipe)}
     for key, value in own.items():
         _check_kind(key, value, getattr(recipe, key))
-    recipe = replace(recipe, **own)
-    if min(recipe.epochs, recipe.batch_size) < 1:
-        raise ValueError(f"Cannot train for {recipe.epochs} epochs in batches of {recipe.batch_size}.")
-    return recipe, {key: value for key, value in changes.items() if key not in own}
+    return replace(recipe, **own), {key: value for key, value in changes.items() if key not in own}
 
 
 def _check_kind(key: str, value: Any, usual: Any) -> None:

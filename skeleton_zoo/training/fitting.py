@@ -14,9 +14,9 @@ from skeleton_zoo.datasets import Dataset
 from skeleton_zoo.datasets.batching.batches import Batches
 from skeleton_zoo.datasets.batching.mirroring import choose_mirroring
 from skeleton_zoo.layers import ActionModel
-from skeleton_zoo.models.building import build
+from skeleton_zoo.models.building import from_blueprint
+from skeleton_zoo.models.recipe import Recipe
 from skeleton_zoo.training.hardware import precision_scope
-from skeleton_zoo.training.recipes import Recipe
 
 import keras  # isort: skip  (after the layers, which start Keras quietly)
 from keras import ops  # isort: skip
@@ -37,7 +37,7 @@ def seeded(seed: int) -> Iterator[None]:
 def fresh_model(blueprint: Blueprint, seed: int, precision: str, name: str) -> ActionModel:
     """An untrained model whose weights and random layers depend on `seed` alone."""
     with seeded(seed), precision_scope(precision):
-        return build(blueprint, name)
+        return from_blueprint(blueprint, name)
 
 
 def batches_for(model: ActionModel, dataset: Dataset, recipe: Recipe, seed: int) -> Batches:
@@ -66,7 +66,11 @@ def schedule_for(recipe: Recipe, steps: int) -> Any:
 
 
 def optimizer_for(recipe: Recipe, rate: Any) -> Any:
-    optimizer = keras.optimizers.AdamW(rate, weight_decay=recipe.weight_decay)
+    if recipe.optimizer == "sgd":
+        # Recipes give SGD's decay as part of the gradient, which momentum makes ten times as strong as Keras's.
+        optimizer = keras.optimizers.SGD(rate, momentum=0.9, nesterov=True, weight_decay=10 * recipe.weight_decay)
+    else:
+        optimizer = keras.optimizers.AdamW(rate, weight_decay=recipe.weight_decay)
     optimizer.exclude_from_weight_decay(var_names=["bias", "gamma", "beta", "edges"])
     return optimizer
 

@@ -12,7 +12,7 @@ from skeleton_zoo.evaluation.clips import Evaluation, evaluate
 from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.models import catalog
 from skeleton_zoo.models.cards import card_beside
-from skeleton_zoo.models.presets import PRESETS
+from skeleton_zoo.models.registry import find_preset
 from skeleton_zoo.training.experiments import fingerprint, folds_of
 
 
@@ -54,10 +54,10 @@ def _card(path: Path, *, needed: bool) -> dict[str, Any] | None:
 
 
 def _benchmark(card: Mapping[str, Any] | None, data: PathLike | None, download: bool) -> Dataset | None:
-    if not card or card["name"] not in PRESETS:
+    if not card or not (preset := find_preset(card["name"])):
         return None
     try:
-        return PRESETS[card["name"]].load_dataset(data, download=download)
+        return preset.load_dataset(data, download=download)
     except FileNotFoundError:
         if data is None or not Path(data).exists():
             raise

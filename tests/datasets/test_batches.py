@@ -12,8 +12,8 @@ from skeleton_zoo.datasets import Dataset, synthetic
 from skeleton_zoo.datasets.batching.augmentation import USUAL, Augmentation, mirrored
 from skeleton_zoo.datasets.batching.batches import Batches
 from skeleton_zoo.datasets.batching.mirroring import NEVER, choose_mirroring
+from skeleton_zoo.models.registry import recipe_for
 from skeleton_zoo.skeletons import LAYOUTS, InputSpec
-from skeleton_zoo.training.recipes import recipe_for
 
 CLIPS = synthetic.clips(["wave", "kick", "bow"], per_class=4)
 SPEC = InputSpec(CLIPS.layout, 16)

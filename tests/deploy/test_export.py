@@ -13,7 +13,7 @@ import skeleton_zoo as zoo
 from skeleton_zoo.cli import main
 from skeleton_zoo.deploy.probes import probe_clips
 from skeleton_zoo.inference.predictors import predictor
-from skeleton_zoo.models.architectures import ARCHITECTURES
+from skeleton_zoo.models.registry import ARCHITECTURES
 from skeleton_zoo.skeletons import LAYOUTS
 
 SHAPES = [("kinect20", 1), ("coco17", 2), ("openni15", 2), ("coco17", 1)]

@@ -94,7 +94,7 @@ def test_a_damaged_file_is_refused_or_unharmed(stored, place, cut):
 def test_a_later_format_is_named(stored, monkeypatch):
     blueprint = predictor(stored).blueprint
     with monkeypatch.context() as later:
-        later.setattr(tflite_file, "EXPORT_VERSION", 2)
+        later.setattr(tflite_file, "EXPORT_VERSION", 99)
         contents = tflite_file.pack(b"", blueprint, None)
     with pytest.raises(ValueError, match="needs a newer skeleton_zoo"):
         LitePredictor(contents, "mine.tflite")

@@ -71,6 +71,11 @@ def test_a_file_without_a_head_loads_untrained(model, tmp_path):
     assert not zoo.load(tmp_path / "filters.npz").is_trained()
 
 
+def test_weights_stored_before_a_setting_existed_still_load(model, folder, tmp_path, clips):
+    older = edited_npz(folder, tmp_path / "older.npz", lambda _, header: header["blueprint"]["settings"].pop("centre"))
+    assert zoo.classify(zoo.load(older), clips) == zoo.classify(zoo.load(folder / "model.npz"), clips)
+
+
 def test_huge_weights_keep_their_value_and_diverged_ones_keep_the_old_file(marked, tmp_path):
     model, path = marked("stgc_no_l"), tmp_path / "model.npz"
     model.get_layer("head").bias.assign([1e6, 0, 0])
@@ -103,11 +108,11 @@ def test_a_damaged_file_gets_one_sentence(folder, tmp_path, suffix, damage):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda arrays, header: header.update(version=2), "newer skeleton_zoo"),
-        (lambda arrays, header: header["blueprint"].update(version=2), "newer skeleton_zoo"),
-        (lambda arrays, header: header["blueprint"]["spec"].update(version=2), "newer skeleton_zoo"),
+        (lambda arrays, header: header.update(version=99), "newer skeleton_zoo"),
+        (lambda arrays, header: header["blueprint"].update(version=99), "newer skeleton_zoo"),
+        (lambda arrays, header: header["blueprint"]["spec"].update(version=99), "newer skeleton_zoo"),
         (lambda arrays, header: header["blueprint"].update(architecture="novel"), "'novel' needs a newer"),
-        (lambda arrays, header: header["blueprint"]["settings"].update(novel=1), "another version"),
+        (lambda arrays, header: header["blueprint"]["settings"].update(novel=1), "'novel' needs a newer"),
         (lambda arrays, header: header.update(blueprint=[]), "damaged"),
         (lambda arrays, header: header["blueprint"].pop("classes"), "damaged"),
         (lambda arrays, header: header["blueprint"]["classes"].pop(), "head/kernel is missing or has the wrong shape"),
@@ -125,7 +130,7 @@ def test_a_weights_file_with_wrong_contents_gets_one_sentence(folder, tmp_path, 
     ("member", "edit", "cause"),
     [
         ("config.json", lambda data: b"[]", "damaged"),
-        ("config.json", lambda data: data.replace(b'\\"version\\": 1', b'\\"version\\": 2'), "newer skeleton_zoo"),
+        ("config.json", lambda data: data.replace(b'\\"version\\": ', b'\\"version\\": 9'), "newer skeleton_zoo"),
         ("model.weights.h5", lambda data: data[:999], "damaged"),
     ],
 )

@@ -5,9 +5,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import skeleton_zoo as zoo
 from skeleton_zoo.models import catalog
-from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.blueprints import blueprint_for
-from skeleton_zoo.models.presets import PRESETS
+from skeleton_zoo.models.registry import ARCHITECTURES, presets
 from skeleton_zoo.models.weights import write_weights
 
 FAMILIES = ["deep_stgc", "ggcn", "pocket_gcn"]
@@ -57,7 +56,7 @@ def test_two_people_count_alike_in_either_order(architecture, marked, clips, tmp
 
 
 def test_every_preset_has_a_blueprint_under_its_own_name():
-    for name, preset in PRESETS.items():
+    for name, preset in ((each.name, each) for each in presets()):
         blueprint = blueprint_for(name, classes=["a", "b"])
         assert name.startswith(f"{blueprint.architecture}_")
         assert blueprint.spec.people == preset.options.get("people", preset.benchmark.people)

@@ -90,4 +90,4 @@ def test_a_misspelt_layout_suggests_the_nearest():
 
 def test_a_spec_from_the_future_is_refused():
     with pytest.raises(ValueError, match="newer skeleton_zoo"):
-        InputSpec.from_dict(InputSpec(LAYOUTS["coco17"], 4).to_dict() | {"version": 2})
+        InputSpec.from_dict(InputSpec(LAYOUTS["coco17"], 4).to_dict() | {"version": 99})

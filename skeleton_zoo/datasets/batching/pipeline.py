@@ -3,7 +3,6 @@
 import itertools
 import warnings
 from collections.abc import Callable
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ MakeBatch = Callable[[int, int], tuple[np.ndarray, np.ndarray]]
 
 
 def pipeline(dataset: Dataset, model: Any, *, training: bool, batch_size: int, seed: int) -> Any:
-    """One epoch of (points, labels) per pass: a `tf.data.Dataset`, or a `PyDataset` where TensorFlow is absent."""
+    """One epoch of (points, labels) per pass, as a `tf.data.Dataset`."""
     spec, labels = spec_of(model), dataset.labels(model.classes)
     if batch_size < 1:
         raise ValueError(f"batch_size must be at least 1, not {batch_size}.")
@@ -34,10 +33,6 @@ def pipeline(dataset: Dataset, model: Any, *, training: bool, batch_size: int, s
         plain_batch(0, 0)  # Inside tf.data, a clip that does not fit would be reported under a long trace.
     steps = -(-len(dataset) // batch_size)
     start_keras()
-    return _tf_data(make_batch, steps, spec.shape) if find_spec("tensorflow") else _py_dataset(make_batch, steps)
-
-
-def _tf_data(make_batch: MakeBatch, steps: int, shape: tuple[int, ...]) -> Any:
     import tensorflow as tf
 
     # `fit` shuffles by default, and then warns that it cannot shuffle any tf.data.Dataset, even a shuffled one.
@@ -48,26 +43,6 @@ def _tf_data(make_batch: MakeBatch, steps: int, shape: tuple[int, ...]) -> Any:
         epoch = next(epochs)
         return (make_batch(epoch, step) for step in range(steps))
 
-    signature = tf.TensorSpec((None, *shape), tf.float32), tf.TensorSpec((None,), tf.int32)
+    signature = tf.TensorSpec((None, *spec.shape), tf.float32), tf.TensorSpec((None,), tf.int32)
     batches = tf.data.Dataset.from_generator(one_epoch, output_signature=signature)
     return batches.apply(tf.data.experimental.assert_cardinality(steps)).prefetch(2)
-
-
-def _py_dataset(make_batch: MakeBatch, steps: int) -> Any:
-    import keras
-
-    class Epochs(keras.utils.PyDataset):
-        epoch = 0
-
-        def __len__(self) -> int:
-            return steps
-
-        def __getitem__(self, step: int) -> tuple[np.ndarray, np.ndarray]:
-            if step >= steps:
-                raise IndexError(step)
-            return make_batch(self.epoch, step)
-
-        def on_epoch_end(self) -> None:
-            self.epoch += 1
-
-    return Epochs()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from skeleton_zoo._util.files import PathLike
 from skeleton_zoo.datasets.dataset import Dataset, Entry, Protocol
 from skeleton_zoo.skeletons import Clip, Layout
 
@@ -34,6 +35,8 @@ class Benchmark:
     `classes` is None where they come from the data, and `clips` counts the usable clips of the complete set. `where`
     says what to get and from whom; `downloads` are the addresses that `download=True` fetches. Where a file may hold a
     single split, `read_for_protocol` takes the user's word for which. `notes` go on model cards.
+    `sided` says that some classes differ by left and right, so training must not simply mirror them. `metrics` are what
+    papers report, and `named_by_protocol` gives each protocol presets of its own.
     """
 
     name: str
@@ -47,14 +50,21 @@ class Benchmark:
     people: int = 1
     classes: tuple[str, ...] | None
     clips: int
+    sided: bool = False
+    metrics: tuple[str, ...] = ("accuracy",)
+    named_by_protocol: bool = False
     splitters: Mapping[str, Protocol] = field(repr=False)
-    read: Callable[[Path], Contents] = field(repr=False)
+    read: Callable[[Any], Contents] = field(repr=False)
     read_for_protocol: Callable[[Path, str], Contents] | None = field(default=None, repr=False)
 
     @property
     def protocols(self) -> tuple[str, ...]:
         """The names of its protocols, the default first."""
         return tuple(self.splitters)
+
+    def load(self, root: PathLike | None = None) -> Dataset:
+        """For a pooled set, whose reader finds its own files if it is given no folder."""
+        return self.dataset_of(self.read(None if root is None else Path(root).expanduser()))
 
     def dataset_of(self, found: Contents) -> Dataset:
         """What `read` found, as a dataset that knows whether it is the whole benchmark."""

@@ -47,6 +47,8 @@ HDM05 = Benchmark(
     layout=LAYOUTS["hdm31"],
     classes=None,
     clips=2337,
+    sided=True,
+    named_by_protocol=True,
     splitters={
         "cs": protocols.train_where(lambda entry: entry.subject in ("bd", "mm")),
         "random": protocols.random_halves(10, lambda entry: entry.tags["name"]),

@@ -175,6 +175,7 @@ def _benchmark(edition: _Edition, title: str, credit: str, zips: str) -> Benchma
         people=2,
         classes=CLASSES[: edition.actions],
         clips=sum(edition.sizes["cs"]),
+        named_by_protocol=True,
         splitters={protocol: _SPLITTERS[protocol] for protocol in edition.sizes},
         read=edition.read,
         read_for_protocol=edition.read,

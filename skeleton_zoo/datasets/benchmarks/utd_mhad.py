@@ -35,6 +35,7 @@ UTD_MHAD = Benchmark(
     layout=LAYOUTS["kinect20"],
     classes=CLASSES,
     clips=861,
+    sided=True,
     splitters={"cs": protocols.odd_subjects_train},
     read=read,
 )

@@ -1,16 +1,15 @@
 """Pocket GCN: the project's own network, small enough to train on a CPU and to run live."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-import keras
-
 from skeleton_zoo import graphs
-from skeleton_zoo.layers import LearnedGraphConv, Normalize, PoseFeatures, ShapeChange, SplitPeople, TimeConv
+from skeleton_zoo.blueprint import Blueprint
+from skeleton_zoo.models.family import Family, Options, Preset, on_layout, softmax_head
+from skeleton_zoo.models.recipe import MILDER, MIRRORED, Recipe
 from skeleton_zoo.skeletons import Layout
 from skeleton_zoo.skeletons.builtin import BODY
-
-JOINT_WEIGHTS = ("*_graph/edges", "*_graph/bias", "*_input_norm/*", "*_pose/*", "*_pose_norm/*")
+from skeleton_zoo.skeletons.mapping import is_body
 
 _TORSO = ("left_shoulder", "right_shoulder", "left_hip", "right_hip")
 # An adult's proportions in metres, so that the scale comes out the same whichever limbs are in view.
@@ -33,27 +32,23 @@ def _bone_lengths(layout: Layout) -> list[float]:
     return [_BONE_LENGTHS[parts[a], parts[b]] for a, b in layout.bones]
 
 
-def backbone(
-    inputs: Any,
-    layout: Layout,
-    *,
-    view: str,
-    members: Sequence[str],
-    graph_width: int,
-    widths: Sequence[int],
-    dropout: float,
-    unseen_joints: Sequence[str],
-) -> tuple[Any, Any]:
-    """Features pooled over time, for each person; and the joint mask.
+def _backbone(inputs: Any, blueprint: Blueprint) -> tuple[Any, Any]:
+    """Features pooled over time.
 
     Each of `members` is a network of its own, which reads the joints through a graph convolution ("graph"), as they
     are ("joints") or less their mean over the clip ("motion"), or reads only how the body changes shape ("shape").
     `widths` are those of its per-frame layer and then of each temporal convolution, all but the first of which halve
     the frames. `unseen_joints` never appeared in training, and are ignored if they appear later.
     """
+    import keras
+
+    from skeleton_zoo.layers import LearnedGraphConv, Normalize, PoseFeatures, ShapeChange, SplitPeople, TimeConv
+
+    layout, settings = blueprint.spec.layout, blueprint.settings
+    members, widths, view = settings["members"], settings["widths"], settings["view"]
     if not members or not set(members) <= {"graph", "joints", "motion", "shape"}:
         raise ValueError(f"Pocket GCN's members are a list of graph, joints, motion and shape, not {members!r}.")
-    if unseen_joints:
+    if unseen_joints := settings["unseen_joints"]:
         keep = [[float(joint not in unseen_joints)] for joint in layout.joints]
         inputs = keras.layers.Rescaling(keep, dtype="float32")(inputs)
     anchors = [joint for joint in _TORSO if joint in layout.joints]
@@ -66,11 +61,15 @@ def backbone(
         flat = keras.layers.Reshape((joints.shape[1], joints.shape[2] * joints.shape[3]))(joints)
         return keras.layers.Concatenate()([flat, path, distances])
 
+    def block(signal: Any, width: int, kernel: int, stride: int, name: str) -> Any:
+        signal = TimeConv(width, kernel, stride, name=name)(signal)
+        return keras.layers.ReLU()(keras.layers.BatchNormalization(momentum=0.9, name=f"{name}_norm")(signal))
+
     pooled = []
     for number, member in enumerate(members, 1):
         name = f"m{number}"
         if member == "graph":
-            graph = LearnedGraphConv(graph_width, graphs.bone_adjacency(layout), name=f"{name}_graph")
+            graph = LearnedGraphConv(settings["graph_width"], graphs.bone_adjacency(layout), name=f"{name}_graph")
             signal = beside_distances(graph(per_joint))
         elif member == "shape":
             signal = ShapeChange()(distances)
@@ -80,13 +79,58 @@ def backbone(
             signal = keras.layers.Subtract()([signal, keras.layers.GlobalAveragePooling1D(keepdims=True)(signal)])
         # A large epsilon, so that a joint which barely moves in training is not blown up into noise.
         signal = keras.layers.BatchNormalization(momentum=0.9, epsilon=0.02, name=f"{name}_input_norm")(signal)
-        signal = _block(signal, widths[0], 1, 1, f"{name}_pose")
+        signal = block(signal, widths[0], 1, 1, f"{name}_pose")
         for depth, width in enumerate(widths[1:], 1):
-            signal = _block(signal, width, 3, min(depth, 2), f"{name}_time_{depth}")
+            signal = block(signal, width, 3, min(depth, 2), f"{name}_time_{depth}")
         pooled += [keras.layers.GlobalAveragePooling1D()(signal), keras.layers.GlobalMaxPooling1D()(signal)]
-    return keras.layers.Dropout(dropout)(keras.layers.Concatenate()(pooled)), seen
+    return keras.layers.Dropout(settings["dropout"])(keras.layers.Concatenate()(pooled)), seen
 
 
-def _block(signal: Any, width: int, kernel: int, stride: int, name: str) -> Any:
-    signal = TimeConv(width, kernel, stride, name=name)(signal)
-    return keras.layers.ReLU()(keras.layers.BatchNormalization(momentum=0.9, name=f"{name}_norm")(signal))
+def _head(features: Any, blueprint: Blueprint) -> Any:
+    """With `mirrored_classes`, it scores each class's mirror image apart, and then adds the two."""
+    from skeleton_zoo.layers import MergeMirrored
+
+    mirrored, members = blueprint.settings["mirrored_classes"], len(blueprint.settings["members"])
+    scores = softmax_head(features, blueprint, members=members, outputs=len(blueprint.classes) * (1 + mirrored))
+    return MergeMirrored(dtype="float32")(scores) if mirrored else scores
+
+
+def _for_layout(blueprint: Blueprint, layout: Layout) -> Blueprint:
+    """Every body is mapped onto the same 13 joints, so that all weights carry over between bodies."""
+    blueprint = on_layout(blueprint, layout, unseen_joints=[])
+    body = replace(blueprint.spec, layout=BODY.replace(dims=layout.dims), source_layout=layout)
+    return replace(blueprint, spec=body) if is_body(layout) else blueprint
+
+
+def _afresh(either_hand: bool) -> Options:
+    # Change of shape hardly sees which way a movement goes, which helps only where either hand may act.
+    members = ["graph", "joints", "shape", "shape"] if either_hand else ["joints", "motion", "motion", "shape"]
+    return {"graph_width": 16, "widths": [64] * 3, "frames": 16, "members": members, "mirrored_classes": either_hand}
+
+
+_SETTINGS = {"frames": 24, "view": "facing", "members": ["graph", "shape"], "graph_width": 32, "dropout": 0.4}
+_SETTINGS |= {"widths": [112, 112, 128, 160], "unseen_joints": [], "mirrored_classes": False}
+# The general model must cope with any camera, any side and either hand.
+_ANY_CAMERA = replace(MIRRORED, jitter=0.5, yaw=180, stretch=0.07, limbs=0.12, camera=0.55, occlusion=0.25)
+_GENERAL = Preset(
+    "pocket_gcn_general",
+    "pocket_gcn",
+    "everyday",
+    "people",
+    {"depth_optional": True, "members": ["graph"], "graph_width": 16, "widths": [160, 160, 192, 224], "dropout": 0.3},
+    recipe=Recipe(300, 6e-3, _ANY_CAMERA, batch_size=128, weight_decay=0.1, balanced=True),
+    pooled="skeleton_zoo.datasets.everyday:EVERYDAY",
+)
+_FEW_CLIPS = replace(MILDER, jitter=0.5, tilt=15, stretch=0.15)
+
+FAMILY = Family(
+    architectures={"pocket_gcn": _SETTINGS},
+    backbone=_backbone,
+    head=_head,
+    recipe=Recipe(160, 8e-3, replace(MIRRORED, jitter=0.5), weight_decay=0.2),
+    presets=[_GENERAL, replace(_GENERAL, name="pocket_gcn_general_without_kard", protocol="without_kard")],
+    for_layout=_for_layout,
+    joint_weights=["*_graph/edges", "*_graph/bias", "*_input_norm/*", "*_pose/*", "*_pose_norm/*"],
+    afresh=_afresh,
+    few_shot_recipe=Recipe(1, 1e-2, _FEW_CLIPS, weight_decay=0.3, label_smoothing=0.05, balanced=True),
+)

@@ -7,8 +7,8 @@ import numpy as np
 from skeleton_zoo.datasets.batching.batches import Batches
 from skeleton_zoo.layers import ActionModel
 from skeleton_zoo.layers.action_model import HEAD
+from skeleton_zoo.models.recipe import Recipe
 from skeleton_zoo.training import fitting
-from skeleton_zoo.training.recipes import Recipe
 
 import keras  # isort: skip  (after the layers, which start Keras quietly)
 
@@ -25,7 +25,7 @@ class EnsembleTrainer:
     def __init__(self, model: ActionModel, recipe: Recipe) -> None:
         self._head, self._recipe = model.get_layer(HEAD), recipe
         self.members: int = self._head.members
-        self._features = keras.Model(model.input, self._head.input)
+        self._features = model.backbone
         self._network = keras.Model(model.input, self._head.output)
         self._network.compile(fitting.optimizer_for(recipe, recipe.learning_rate), fitting.loss_for(recipe))
         self._start = fitting.values(fitting.state_of(self._network))

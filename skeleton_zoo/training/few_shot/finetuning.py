@@ -1,6 +1,7 @@
 """`finetune`: from a few labelled clips to a trained model, with nothing to choose."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,22 +12,18 @@ from skeleton_zoo.datasets.batching.batches import Batches
 from skeleton_zoo.datasets.batching.mirroring import Mirroring, choose_mirroring
 from skeleton_zoo.datasets.dataset import Dataset, as_dataset
 from skeleton_zoo.evaluation.scores import Evaluation
-from skeleton_zoo.models.architectures import ARCHITECTURES
 from skeleton_zoo.models.blueprints import adapt, blueprint_for
 from skeleton_zoo.models.loading import arrays_of, load, rebuild
-from skeleton_zoo.models.presets import PRESETS
+from skeleton_zoo.models.recipe import Recipe
+from skeleton_zoo.models.registry import ARCHITECTURES, FAMILY_OF, find_preset
 from skeleton_zoo.skeletons import Clip, prepare
 from skeleton_zoo.training import hardware
 from skeleton_zoo.training.few_shot.estimate import ALWAYS_TRAINS, FinetuneReport, assign_folds
 from skeleton_zoo.training.input_spec import fitted_to
-from skeleton_zoo.training.recipes import Recipe, few_shot_recipe
 
 if TYPE_CHECKING:
     from skeleton_zoo.layers import ActionModel
 
-_ENSEMBLE = {"graph_width": 16, "widths": [64, 64, 64], "frames": 16}
-# Change of shape hardly sees which way a movement goes, which helps only where either hand may act.
-_EITHER_HAND, _SIDED = ["graph", "joints", "shape", "shape"], ["joints", "motion", "motion", "shape"]
 _STEPS, _MOST_STEPS, _USUAL_CLIPS = 300, 900, 50
 _FOLDS, _FOLD_STEPS = 3, 0.45
 
@@ -51,14 +48,14 @@ def finetune_quietly(name_or_model: Any, clips: Iterable[Clip], *, seed: int, mi
     source, arrays, start = _starting_point(name_or_model, dataset)
     blueprint = fitted_to(source, dataset)
     mirroring = choose_mirroring(dataset, blueprint.spec, blueprint.classes, mirror)
-    if blueprint.architecture == "pocket_gcn":
-        members = _EITHER_HAND if mirroring.keeps_labels else _SIDED
-        blueprint = adapt(blueprint, members=members, mirrored_classes=mirroring.keeps_labels)
+    family = FAMILY_OF[blueprint.architecture]
+    if family.afresh:
+        blueprint = adapt(blueprint, **family.afresh(mirroring.keeps_labels))
 
     from skeleton_zoo.training.few_shot.ensemble_trainer import EnsembleTrainer
     from skeleton_zoo.training.fitting import seeded
 
-    recipe = few_shot_recipe(blueprint.architecture)
+    recipe = family.few_shot_recipe or replace(family.recipe, balanced=True)
     with seeded(seed):
         model = rebuild(blueprint, source, arrays, blueprint.architecture, head=False)
         trainer = EnsembleTrainer(model, recipe)
@@ -90,16 +87,18 @@ def _classes_with_clips(dataset: Dataset) -> list[str]:
 
 def _starting_point(name_or_model: Any, dataset: Dataset) -> tuple[Blueprint, dict[str, np.ndarray], str]:
     """The architecture to train, the weights to start from, and a sentence about them."""
-    name = PRESETS[name_or_model].architecture if name_or_model in list(PRESETS) else name_or_model
-    if name != "pocket_gcn":
+    preset = find_preset(name_or_model) if isinstance(name_or_model, str) else None
+    name = preset.architecture if preset else name_or_model
+    if not (name in ARCHITECTURES and FAMILY_OF[name].afresh):
         options: dict[str, Any] = (
-            {"classes": dataset.classes, "layout": dataset.layout} if name in list(ARCHITECTURES) else {}
+            {"classes": dataset.classes, "layout": dataset.layout} if name in ARCHITECTURES else {}
         )
         model = name_or_model if hasattr(name_or_model, "blueprint") else load(name_or_model, **options)
-        if model.blueprint.architecture != "pocket_gcn":
+        if not FAMILY_OF[name := model.blueprint.architecture].afresh:
             return model.blueprint, arrays_of(model), f"Started from {model.name}, with a fresh head."
-    blueprint = blueprint_for("pocket_gcn", dataset.classes, dataset.layout, **_ENSEMBLE)
-    return blueprint, {}, "Trained a Pocket GCN ensemble afresh; the given weights were not needed."
+    afresh = FAMILY_OF[name].afresh
+    blueprint = blueprint_for(name, dataset.classes, dataset.layout, **(afresh(True) if afresh else {}))
+    return blueprint, {}, f"Trained a {name} ensemble afresh; the given weights were not needed."
 
 
 def _batches(dataset: Dataset, blueprint: Blueprint, recipe: Recipe, mirroring: Mirroring, seed: int) -> Batches:
