@@ -12,8 +12,8 @@ NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
-def test_there_are_six():
-    assert [path.name[0] for path in NOTEBOOKS] == list("123456")
+def test_they_are_numbered_in_turn():
+    assert [path.name[0] for path in NOTEBOOKS] == list("123456789")[: max(len(NOTEBOOKS), 7)]
 
 
 @each_notebook

@@ -38,5 +38,6 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         print(
             f"Wrote {path} ({precision}, {size / 1000:,.0f} kB). LiteRT and Keras gave the same label to "
-            f"{check.same_label} of {check.clips} clips, with scores within {check.largest_difference:.1g}."
+            f"{check.same_label} of {check.clips} clips, with scores within {check.largest_difference:.1g}. "
+            f"It needs TFLite {check.oldest_runtime} or later, or any LiteRT."
         )

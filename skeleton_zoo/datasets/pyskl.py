@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from skeleton_zoo._util.files import PathLike
-from skeleton_zoo._util.messages import Notes, Tell, progress
+from skeleton_zoo._util.messages import Notes, progress
 from skeleton_zoo.datasets.dataset import Dataset, Entry, Protocol
 from skeleton_zoo.datasets.storage import archives, cache, plain_pickle
 from skeleton_zoo.skeletons import LAYOUTS, Layout, as_layout
@@ -44,7 +44,9 @@ def from_pyskl(
     if others:
         raise ValueError(f"{path} holds both {file} and {others[-1]}; give the path of the one to read.")
     left_out = Notes()
-    store = cache.cached("pyskl", [file], lambda: _with_people(file, left_out.tell))
+    store = cache.cached("pyskl", [file], lambda: records(file))
+    if empty := [note["name"] for note in store.empty]:
+        left_out.tell(f"Left out {len(empty)} clips of {file} with nobody in them, such as {', '.join(empty[:5])}.")
     if not store.notes:
         raise ValueError(f"{file} has no clip with anybody in it.")
     labels = sorted({note["label"] for note in store.notes}, key=lambda label: (isinstance(label, str), label))
@@ -120,16 +122,6 @@ def _points(annotation: dict[str, Any]) -> np.ndarray:
     if annotation.get("keypoint_score") is not None:
         points[annotation["keypoint_score"].read().reshape(points.shape[:-1]) < LOW_SCORE] = np.nan
     return points[(np.abs(points) > 0).any(axis=(1, 2, 3))]
-
-
-def _with_people(file: archives.File, tell: Tell) -> Iterator[cache.Record]:
-    empty = []
-    for points, note in records(file):
-        if not points.size:
-            empty.append(note["name"])
-        yield points, note
-    if empty:
-        tell(f"Left out {len(empty)} clips of {file} with nobody in them, such as {', '.join(empty[:5])}.")
 
 
 def _protocols(splits: set[str]) -> dict[str, Protocol]:

@@ -8,13 +8,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from skeleton_zoo.backend import hushed
+
+_OUTPUTS = ("probabilities", "familiarity")
 
 
 def convert(model: Any, quantize: str | None) -> bytes:
@@ -25,8 +26,11 @@ def convert(model: Any, quantize: str | None) -> bytes:
         return _convert_in_tensorflow_process(model, quantize)
     import tensorflow as tf
 
+    network = model.with_familiarity()
+
     def forward(points: Any) -> Any:
-        return tf.identity(model(points, training=False), name="probabilities")
+        outputs = keras.tree.flatten(network(points, training=False))
+        return [tf.identity(each, name=name) for each, name in zip(outputs, _OUTPUTS, strict=False)]
 
     signature = tf.TensorSpec((1, *model.spec.shape), tf.float32, name="points")
     with hushed(), contextlib.redirect_stdout(io.StringIO()), _without_log_advice():
@@ -35,10 +39,11 @@ def convert(model: Any, quantize: str | None) -> bytes:
         converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS]
         if quantize:
             converter.optimizations = [tf.lite.Optimize.DEFAULT]
+            converter._experimental_disable_per_channel_quantization_for_dense_layers = True  # It needs runtime 2.17.
         if quantize == "float16":
             converter.target_spec.supported_types = [tf.float16]
-        network = converter.convert()
-    return _with_exact_geometry(network) if quantize == "int8" else network
+        converted = converter.convert()
+    return _with_exact_geometry(converted) if quantize == "int8" else converted
 
 
 @contextlib.contextmanager
@@ -69,6 +74,15 @@ def in_float32(model: Any) -> Any:
         keras.config.set_dtype_policy(policy)
 
 
+def oldest_runtime(network: bytes) -> str:
+    """The first TFLite release that has every operator of the network, as the converter recorded it."""
+    from ai_edge_litert.tools import flatbuffer_utils
+
+    model = flatbuffer_utils.convert_bytearray_to_object(bytearray(network))
+    (entry,) = (entry for entry in model.metadata if entry.name == b"min_runtime_version")
+    return bytes(model.buffers[entry.buffer].data).rstrip(b"\0").decode()
+
+
 def _with_exact_geometry(network: bytes) -> bytes:
     """Put back into float32 the matrices of 0 and +-1 that take differences between joints.
 
@@ -91,8 +105,6 @@ def _with_exact_geometry(network: bytes) -> bytes:
 
 def _convert_in_tensorflow_process(model: Any, quantize: str | None) -> bytes:
     """Keras cannot change its backend once it has started, and only TensorFlow has the converter."""
-    if not find_spec("tensorflow"):
-        raise ValueError("Exporting needs TensorFlow; save the model and export it where TensorFlow is installed.")
     with tempfile.TemporaryDirectory() as folder:
         saved, converted = Path(folder, "model.keras"), Path(folder, "model.tflite")
         model.save(saved)

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_zoo._util.files import PathLike, atomic, write_text
+from skeleton_zoo._util.files import MODEL_BYTES, PathLike, atomic, check_writable, write_text
 from skeleton_zoo._util.messages import unknown_name
-from skeleton_zoo.deploy.conversion import convert, in_float32
+from skeleton_zoo.deploy.conversion import convert, in_float32, oldest_runtime
 from skeleton_zoo.deploy.probes import probe_clips, vectors_json
 from skeleton_zoo.inference.predictors import LitePredictor, predictor
 from skeleton_zoo.inference.tflite_file import pack
@@ -28,6 +28,7 @@ class Check:
     clips: int
     same_label: int
     largest_difference: float
+    oldest_runtime: str
 
 
 def export(
@@ -57,17 +58,20 @@ def export_checked(
     for target, suffix in ((path, ".tflite"), (vectors, ".json")):
         if target is not None and Path(target).suffix.lower() != suffix:
             raise ValueError(f"The name of {target} must end in {suffix}.")
+        if target is not None:
+            check_writable(target, MODEL_BYTES // 8)
     model = trained_model(model)
     probes = probe_clips(model.spec)
     batch = prepare(model, probes if clips is None else clips)
     if not len(batch):
         raise ValueError(f"There are no clips to check {path} on.")
-    expected = predictor(model)(batch)
+    expected = np.column_stack(predictor(model).judge(batch))
     if not np.isfinite(expected).all():
         raise ValueError(f"{path} was not written: the model's scores are not finite, so its training diverged.")
-    contents = pack(convert(model, quantize), model.blueprint, quantize)
+    runtime = oldest_runtime(network := convert(model, quantize))
+    contents = pack(network, model.blueprint, quantize, runtime)
     exported = LitePredictor(contents, path)
-    actual = exported(batch)
+    actual = np.column_stack(exported.judge(batch))
     differences = np.abs(actual - expected).max(axis=1)
     difference = differences.mean() if quantize else differences.max()
     if not difference <= TOLERANCES[quantize]:
@@ -77,7 +81,8 @@ def export_checked(
         scratch.write_bytes(contents)
         if vectors is not None:
             write_text(vectors, vectors_json(exported, probes[:_VECTOR_CASES]))
-    return Check(len(batch), int((actual.argmax(1) == expected.argmax(1)).sum()), float(differences.max()))
+    labels = [np.where(rows[:, -1] < exported.unknown_below, -1, rows[:, :-1].argmax(1)) for rows in (actual, expected)]
+    return Check(len(batch), int(np.equal(*labels).sum()), float(differences.max()), runtime)
 
 
 def trained_model(model: Any) -> Any:

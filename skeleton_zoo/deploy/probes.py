@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from skeleton_zoo.datasets import synthetic
+from skeleton_zoo.inference.classify import Prediction
 from skeleton_zoo.inference.predictors import Predictor
 from skeleton_zoo.skeletons import Clip, InputSpec, prepare
 from skeleton_zoo.skeletons.mapping import is_body
 
-VECTORS_VERSION = 1
+VECTORS_VERSION = 2
 _PLACES = {"as it is": (1, 0), "in millimetres": (1000, 0), "in other units and elsewhere": (0.01, 0.02)}
 
 
@@ -22,6 +23,12 @@ def probe_clips(spec: InputSpec, count: int = 24) -> list[Clip]:
         points = np.array([_movement(spec, seed + count * person) for person in range(people)])
         name, (scale, shift) = list(_PLACES.items())[seed % len(_PLACES)]
         points = points * scale + shift
+        if seed % 4 == 1:
+            points += np.linspace(0, np.ptp(points[0, 0], axis=0).max() / 2, points.shape[1])[:, None, None]
+            points[:, np.r_[:12, 18:22, 32:40], 1::3], name = (
+                np.nan,
+                f"{name}, travelling, with joints that come and go",
+            )
         if seed % 4 == 2:
             points[:, [0, 1, 20, 21, 22]], name = np.nan, f"{name}, with gaps"
         if seed % 4 == 3 and points.shape[2] > 2:
@@ -41,7 +48,7 @@ def _movement(spec: InputSpec, seed: int, frames: int = 40) -> np.ndarray:
 
 
 def vectors_json(run: Predictor, clips: Sequence[Clip]) -> str:
-    """For each clip its raw frames (null where missing), the tensor made of them, and the file's scores."""
+    """For each clip its raw frames (null where missing), the tensor made of them, and what the file makes of that."""
     tensors = prepare(run.spec, clips)
     cases = [
         {
@@ -49,8 +56,10 @@ def vectors_json(run: Predictor, clips: Sequence[Clip]) -> str:
             "frames": np.ma.masked_invalid(clip.points).tolist(),
             "tensor": tensor[None].tolist(),
             "scores": scores.tolist(),
+            "familiarity": float(familiarity),
+            "label": Prediction.of(run, scores, familiarity).label,
         }
-        for clip, tensor, scores in zip(clips, tensors, run(tensors), strict=True)
+        for clip, tensor, scores, familiarity in zip(clips, tensors, *run.judge(tensors), strict=True)
     ]
     layout = run.spec.clip_layout.to_dict()
     return json.dumps({"version": VECTORS_VERSION, "classes": run.classes, "layout": layout, "cases": cases})

@@ -26,10 +26,13 @@ def percent(figure: Mapping[str, Any]) -> str:
 
 
 def headline(evaluation: Evaluation) -> str:
-    return (
-        f"accuracy {evaluation.accuracy:.1%} ({evaluation.correct} of {len(evaluation)} clips); "
-        f"mean per class: precision {evaluation.precision:.1%}, recall {evaluation.recall:.1%}"
-    )
+    parts = [
+        f"accuracy {evaluation.accuracy:.1%} ({evaluation.correct} of {len(evaluation)} clips)",
+        f"mean per class: precision {evaluation.precision:.1%}, recall {evaluation.recall:.1%}",
+    ] * bool(evaluation)
+    for kind, calls in (("taught", evaluation.unknown), ("untaught", evaluation.untaught)):
+        parts += [f"{sum(calls) / len(calls):.1%} of {len(calls)} {kind} clips called unknown"] if calls else []
+    return "; ".join(parts)
 
 
 def details(evaluation: Evaluation) -> str:

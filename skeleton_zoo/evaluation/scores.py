@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from skeleton_zoo._util.files import csv_text
+from skeleton_zoo._util.versioned import check_version
 
-EVALUATION_VERSION = 1
+EVALUATION_VERSION = 2
 
 
 class Evaluation:
     """The results on some labelled clips. Labels are class names or positions in `classes`; `clips` names the clips.
 
     Means over classes leave out those with no test clip. A class that is never predicted has a precision of zero.
+    `unknown` says which of those clips were called unknown, and `untaught` which of the clips of other classes were.
     """
 
     def __init__(
@@ -23,11 +25,14 @@ class Evaluation:
         true: Iterable[str | int],
         predicted: Iterable[str | int],
         clips: Sequence[str] | None = None,
+        unknown: Iterable[bool] = (),
+        untaught: Iterable[bool] = (),
     ) -> None:
         self.classes = list(classes)
         self.true, self.predicted = _positions(true, self.classes), _positions(predicted, self.classes)
         self.clips = None if clips is None else list(clips)
-        if not len(self) or len(self.predicted) != len(self) or (clips is not None and len(clips) != len(self)):
+        self.unknown, self.untaught = [*map(bool, unknown)], [*map(bool, untaught)]
+        if not (len(self) or self.untaught) or {len(self.predicted), len(self.clips or self)} != {len(self)}:
             raise ValueError("An evaluation needs at least one clip, and one true and one predicted label for each.")
 
     @classmethod
@@ -53,17 +58,27 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
-        return self.correct / len(self)
+        return _mean(self.true == self.predicted)
+
+    @property
+    def rejected(self) -> float:
+        """The share of the clips of the model's classes that it called unknown."""
+        return _mean(self.unknown or [False])
+
+    @property
+    def untaught_rejected(self) -> float | None:
+        """The same for clips of classes that the model lacks, if there were any."""
+        return _mean(self.untaught) if self.untaught else None
 
     @property
     def precision(self) -> float:
         """The mean of the classes' precisions."""
-        return float(np.mean([row["precision"] for row in self.per_class.values()]))
+        return _mean([row["precision"] for row in self.per_class.values()])
 
     @property
     def recall(self) -> float:
         """The mean of the classes' recalls."""
-        return float(np.mean([row["recall"] for row in self.per_class.values()]))
+        return _mean([row["recall"] for row in self.per_class.values()])
 
     mean_class_accuracy = recall
 
@@ -84,8 +99,14 @@ class Evaluation:
         return [(clip, self.classes[true], self.classes[predicted]) for clip, true, predicted in rows]
 
     def summary(self) -> dict[str, Any]:
-        figures = ("correct", "accuracy", "mean_class_accuracy", "precision", "recall")
-        return {"clips": len(self)} | {name: getattr(self, name) for name in figures}
+        figures = ("correct", "accuracy", "mean_class_accuracy", "precision", "recall", "rejected")
+        taught = {name: getattr(self, name) if len(self) else None for name in figures}
+        return {
+            "clips": len(self),
+            **taught,
+            "untaught_clips": len(self.untaught),
+            "untaught_rejected": self.untaught_rejected,
+        }
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -97,13 +118,15 @@ class Evaluation:
             "true": self.true.tolist(),
             "predicted": self.predicted.tolist(),
             "clip_names": self.clips,
+            "unknown": self.unknown,
+            "untaught": self.untaught,
         }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Evaluation":
-        if data["version"] != EVALUATION_VERSION:
-            raise ValueError(f"This evaluation is version {data['version']}, which needs a newer skeleton_zoo.")
-        return cls(data["classes"], data["true"], data["predicted"], data["clip_names"])
+        check_version(data["version"], EVALUATION_VERSION, "This evaluation")
+        rejections = data.get("unknown", ()), data.get("untaught", ())
+        return cls(data["classes"], data["true"], data["predicted"], data["clip_names"], *rejections)
 
     def to_csv(self) -> str:
         """A row for each tested class: its results, then its row of the confusion matrix."""
@@ -116,6 +139,10 @@ class Evaluation:
 
     def __repr__(self) -> str:
         return f"Evaluation({self.correct} of {len(self)} clips, {self.accuracy:.1%})"
+
+
+def _mean(values: Any) -> float:
+    return float(np.mean(values)) if len(values) else float("nan")
 
 
 def _positions(labels: Iterable[str | int], classes: list[str]) -> np.ndarray:

@@ -19,11 +19,12 @@ HEADER = "skeleton_zoo.json"
 _LONGEST_HEADER = 16 * 2**20
 
 
-def pack(network: bytes, blueprint: Blueprint, quantize: str | None) -> bytes:
+def pack(network: bytes, blueprint: Blueprint, quantize: str | None, oldest_runtime: str | None = None) -> bytes:
     """The contents of an exported file. The same arguments always give the same bytes."""
     header = {
         "version": EXPORT_VERSION,
         "quantize": quantize,
+        "oldest_runtime": oldest_runtime,
         "network": {"bytes": len(network), "crc32": zlib.crc32(network)},
         "input": _input_contract(blueprint.spec),
         "blueprint": blueprint.to_dict(),

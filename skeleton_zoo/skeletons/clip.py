@@ -57,7 +57,7 @@ class Clip:
         self.convention = convention or Convention()
         self.scores = None if scores is None else np.array(scores, np.float32, ndmin=3)
         if self.scores is not None and self.scores.shape != array.shape[:3]:
-            raise ValueError(f"{self.name} needs a score for each joint, {array.shape[:3]}, not {np.shape(scores)}.")
+            raise ValueError(f"{self.name} needs a score for each joint, {array.shape[:3]}, not {self.scores.shape}.")
 
     @property
     def name(self) -> str:

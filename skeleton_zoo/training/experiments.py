@@ -1,5 +1,6 @@
 """What to train, on what and how: everything that `train` and cross-validation settle before Keras starts."""
 
+import hashlib
 import math
 import re
 from collections.abc import Mapping
@@ -59,6 +60,7 @@ class Experiment:
         return {
             "name": self.name,
             "data": {"name": self.dataset.name, "clips": len(self.dataset), "digest": fingerprint(self.dataset)},
+            "contents": _exact_digest(self.dataset),
             "protocol": self.protocol,
             "recipe": self.recipe.to_dict(),
             "blueprint": self.blueprint.to_dict(),
@@ -119,9 +121,18 @@ def folds_of(dataset: Dataset, protocol: str | None) -> list[Fold]:
 
 
 def fingerprint(dataset: Dataset) -> str:
-    """Tells copies of a dataset apart without reading them whole, and is blind to a machine's rounding."""
+    """For a card: whether two machines have the same copy of a dataset, whatever their rounding."""
     sampled = [(clip.points.shape, f"{np.nansum(np.abs(clip.points), dtype=float):.3g}") for clip in _some(dataset)]
     return digest([[(entry.label, entry.subject) for entry in dataset.entries], sampled])
+
+
+def _exact_digest(dataset: Dataset) -> str:
+    """For stored progress, which any change to any clip must outdate."""
+    whole = hashlib.sha256()
+    for entry, clip in zip(dataset.entries, dataset, strict=True):
+        whole.update(repr((entry, clip.points.shape, clip.layout.joints, clip.layout.axes)).encode())
+        whole.update(clip.points.data)
+    return whole.hexdigest()[:12]
 
 
 def _some(dataset: Dataset, count: int = 64) -> list[Clip]:

@@ -8,6 +8,7 @@ import csv
 import json
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,14 @@ import numpy as np
 
 from skeleton_zoo._util.files import PathLike, atomic, csv_text, write_text
 from skeleton_zoo._util.versioned import read_record, write_record
+from skeleton_zoo.blueprint import Blueprint
+from skeleton_zoo.datasets.batching.augmentation import Augmentation
 from skeleton_zoo.evaluation.scores import EVALUATION_VERSION, Evaluation
+from skeleton_zoo.models.blueprints import completed
 from skeleton_zoo.models.cards import read_card
+from skeleton_zoo.models.recipe import Recipe
 
-RUN_VERSION = 1
+RUN_VERSION = 2
 SETTINGS, CHECKPOINT, HISTORY, LOGS = "settings.json", "checkpoint.npz", "history.csv", "tensorboard"
 WEIGHTS, EVALUATION, CARD = "weights.npz", "evaluation.json", "card.json"
 
@@ -61,7 +66,7 @@ def open_run(folder: Path, settings: Mapping[str, Any], *, overwrite: bool) -> N
     """Make the folder ready: an interrupted run with these settings is kept, and any other goes only by `overwrite`."""
     settings = json.loads(json.dumps({"version": RUN_VERSION, **settings}))
     if (folder / SETTINGS).exists():
-        differences = list(_differences(_read_settings(folder), settings))
+        differences = list(_differences(_as_today(_read_settings(folder), settings), settings))
         if not differences and not (folder / CARD).exists():
             return
         if not overwrite:
@@ -98,6 +103,16 @@ def _read_settings(folder: Path) -> dict[str, Any]:
     return read_record(folder / SETTINGS, "a training run's settings", RUN_VERSION, ("name", "recipe", "blueprint"))
 
 
+def _as_today(stored: dict[str, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
+    """A run's settings with the fields that have been added since, at the values that it was trained with."""
+    today = {}
+    with suppress(ValueError, TypeError, KeyError):  # What cannot be understood differs, and is reported as such.
+        augmentation = Augmentation(**stored["recipe"]["augmentation"])
+        today["recipe"] = Recipe(**stored["recipe"] | {"augmentation": augmentation}).to_dict()
+        today["blueprint"] = completed(Blueprint.from_dict(stored["blueprint"])).to_dict()
+    return json.loads(json.dumps({"contents": wanted["contents"]} | stored | today | {"version": RUN_VERSION}))
+
+
 def _read_history(path: Path) -> dict[str, list[float]]:
     try:
         rows = list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())) if path.exists() else []
@@ -110,7 +125,7 @@ def _read_history(path: Path) -> dict[str, list[float]]:
 def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterator[str]:
     for key in {**wanted, **stored}:
         old, new = stored.get(key), wanted.get(key)
-        if key == "data" and old != new:
+        if key in ("data", "contents") and old != new:
             yield "other data"
         elif isinstance(old, dict) and isinstance(new, dict):
             yield from _differences(old, new)

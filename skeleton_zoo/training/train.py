@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from skeleton_zoo._util.files import PathLike, atomic
+from skeleton_zoo._util.files import MODEL_BYTES, PathLike, atomic, check_writable
 from skeleton_zoo._util.messages import say
 from skeleton_zoo._util.versioned import digest, write_record
 from skeleton_zoo.datasets.dataset import Dataset
@@ -67,13 +67,15 @@ def train(
             raise FileExistsError(f"{weights} exists already; give another --output, or --overwrite to replace it.")
         if weights.parent.is_file():
             raise NotADirectoryError(f"{weights.parent} is a file, but --output takes a folder.")
+        for path in (weights, folder / runs.WEIGHTS):
+            check_writable(path, MODEL_BYTES)
 
     cluster.by_leader(refuse_to_replace)
     experiment = experiment_for(name, data, download=download, changes=changes, reading=reading)
     folds, used = len(experiment.folds), hardware.describe(precision)
     settings = experiment.settings | {"fold": folds, "seed": seed, "processes": cluster.processes}
     settings |= {"backend": used["backend"], "precision": used["precision"]}
-    cluster.require_same(digest(settings))
+    cluster.require_same(digest(settings | {"contents": None}))  # Machines may round the same files differently.
     with cluster.data_parallel(experiment.recipe.batch_size) as devices:
         model = _fit(experiment, settings, folder, cluster, overwrite, checkpoint_seconds)
     if not cluster.leads:

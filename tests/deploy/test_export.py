@@ -3,10 +3,12 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pytest
 from ai_edge_litert.interpreter import Interpreter
+from ai_edge_litert.schema_py_generated import BuiltinOperator
 from ai_edge_litert.tools import flatbuffer_utils
 
 import skeleton_zoo as zoo
@@ -66,6 +68,14 @@ def test_int8_leaves_the_differences_between_joints_exact(with_random_head, tmp_
     assert shapes[np.int8] and bones not in shapes[np.int8]
 
 
+def test_int8_uses_no_operator_that_runtimes_before_2_17_lack(keras_model, tmp_path):
+    path = zoo.export(keras_model, tmp_path / "model.tflite", quantize="int8")
+    operators = flatbuffer_utils.read_model(str(path)).operatorCodes
+    assert max(each.version for each in operators if each.builtinCode == BuiltinOperator.FULLY_CONNECTED) <= 9
+    stated = json.loads(zipfile.ZipFile(path).read("skeleton_zoo.json"))["oldest_runtime"]
+    assert (1, 0) < tuple(map(int, stated.split(".")[:2])) <= (2, 14)
+
+
 def test_a_mixed_precision_model_exports_in_float32(with_random_head, tmp_path):
     import keras
 
@@ -106,7 +116,7 @@ def test_the_command_writes_the_file_and_vectors_that_match_it(with_random_head,
     path, report = tmp_path / "mine.tflite", json.loads(capsys.readouterr().out)
     assert (report["bytes"], report["same_label"]) == (path.stat().st_size, report["clips"])
     vectors = json.loads((tmp_path / "vectors.json").read_text(), parse_constant=pytest.fail)
-    assert (vectors["version"], len(vectors["cases"])) == (1, 4)
+    assert (vectors["version"], len(vectors["cases"])) == (2, 4)
     for case in vectors["cases"]:
         clip = zoo.Clip(np.array(case["frames"], float), zoo.Layout(**vectors["layout"]))
         np.testing.assert_array_equal(zoo.prepare(predictor(path), clip), case["tensor"])

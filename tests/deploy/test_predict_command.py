@@ -1,7 +1,9 @@
 import csv
 import json
+import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -90,6 +92,31 @@ def test_results_replace_earlier_results_but_never_a_recording(name):
     assert Path("clips/wave.csv").read_bytes() == recording
 
 
+def test_no_other_recording_frame_or_corrected_timeline_is_replaced():
+    Path("frames").mkdir()
+    for number, pose in enumerate(zoo.read("clips/wave.csv").points[0]):
+        Path(f"frames/{number}.json").write_text(json.dumps(pose.tolist() if number != 3 else []) + "\n")
+    assert main(["predict", "clips", "--timeline", "-o", "annotations.csv"]) == 0
+    for source, output in [
+        ("clips/wave.csv", "clips/clap.csv"),
+        ("frames", "frames/3.json"),
+        ("clips", "annotations.csv"),
+    ]:
+        before = Path(output).read_bytes()
+        assert main(["predict", source, "-o", output]) == 2
+        assert Path(output).read_bytes() == before
+    assert main(["predict", "clips", "-o", "annotations.csv", "--overwrite"]) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("output", ["results.csv", "results.json", "results.txt", None])
+def test_a_name_that_is_not_utf_8_loses_no_result(output, capsys):
+    shutil.copy("clips/wave.csv", os.fsdecode(b"clips/caf\xe9.csv"))
+    assert main(["predict", "clips", *(["-o", output] if output else [])]) == 0
+    text = Path(output).read_text(encoding="utf-8") if output else capsys.readouterr().out
+    assert "caf\\udce9.csv" in text and "clap.csv" in text
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -97,6 +124,9 @@ def test_results_replace_earlier_results_but_never_a_recording(name):
         ("mine.tflite", "Give the files"),
         ("stgc_florence", "Give the files"),
         ("gone.keras clips", "gone.keras does not exist"),
+        ("clips -o x.html", "must end in .csv, .json or .txt"),
+        ("clips --json -o x.csv", "does not go with"),
+        ("clips -o mine.tflite/x.csv", "Cannot write"),
         ("clipz", "clipz does not exist"),
         ("clips --window 2", "go with --timeline"),
         ("clips --timeline --idle-class non", "did you mean 'none'"),

@@ -31,7 +31,7 @@ for frames, layer in [(5, keras.layers.RNN(STGCCell(3, graph), return_sequences=
 
 clips = synthetic.clips(per_class=1, layout="openni15")
 model = load("stgc", classes=clips.classes, layout=clips.layout, frames=4)
-model.fit(clips.pipeline(model, training=True), verbose=0)
+model.fit(prepare(model, clips), clips.labels(), verbose=0)
 assert model.is_trained() and keras.backend.backend() == "jax"
 """
 
@@ -69,7 +69,7 @@ def test_keras_loads_a_model_once_the_layers_are_imported(saved):
 
 def test_load_needs_no_other_import_and_everything_runs_on_jax_without_tensorflow(saved):
     pytest.importorskip("jax")
-    start = "import sys\nsys.modules['tensorflow'] = None\nfrom skeleton_zoo import load"
+    start = "import sys\nsys.modules['tensorflow'] = None\nfrom skeleton_zoo import load, prepare"
     run(start + RUN_SAVED.format(names=FAMILIES, tag="jax") + LAYERS_ON_JAX, saved[0], KERAS_BACKEND="jax")
     assert_same_scores(saved, "jax")
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from skeleton_zoo.datasets import Dataset
 from skeleton_zoo.evaluation.scores import Evaluation
 from skeleton_zoo.training.cross_validation import CrossValidation, FoldTrainer, Results
 from skeleton_zoo.training.experiments import experiment_for
@@ -122,3 +123,14 @@ def test_the_tables_state_only_what_was_measured(data_root, pretend, tmp_path):
     text = page.read_text(encoding="utf-8")
     assert "| 90.7 ± 4.7 | 99.07 |" in text and "of 3 seeds" in text and "one seed" in text
     assert text.startswith("Before.\n") and text.endswith("After.\n") and len(pretend) == 60 + 100
+
+
+@pytest.mark.parametrize("axis", [1, 2, 3], ids=["frames", "joints", "axes"])
+def test_reordering_one_clip_outdates_the_stored_folds(florence, axis):
+    def folder(clips):
+        dataset = Dataset(clips, name=florence.name, classes=florence.classes, protocols=florence.protocols)
+        return CrossValidation(experiment_for(NAME, dataset)).folder
+
+    *others, last = florence
+    assert folder([*others, last.replace(points=np.flip(last.points, axis))]) != folder([*others, last])
+    assert folder([*others, last.replace()]) == folder([*others, last])

@@ -12,7 +12,7 @@ import keras  # isort: skip
 
 @pytest.mark.parametrize("precision", ["mixed_float16", "mixed_bfloat16"])
 def test_mixed_precision_learns_and_is_stored_for_float32(precision, ntu_pickle):
-    changes = {"epochs": 3, "batch_size": 8, "frames": 3, "learning_rate": 3e-4}  # Twelve steps leave no warm-up.
+    changes = {"epochs": 25, "batch_size": 8, "frames": 3}  # Enough steps for the recipe's own rate and warm-up.
     trained = train("stgc_ntu_cv", ntu_pickle, precision=precision, changes=changes)
     model, losses = trained.model, read_run(trained.run).history["loss"]
     assert np.isfinite(losses).all() and losses[-1] < losses[0]

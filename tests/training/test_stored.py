@@ -2,11 +2,16 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from skeleton_zoo.blueprint import Blueprint
+from skeleton_zoo.datasets.batching.augmentation import Augmentation
 from skeleton_zoo.models import cards, catalog
+from skeleton_zoo.models.blueprints import completed
+from skeleton_zoo.models.registry import recipe_for
 from skeleton_zoo.training import runs
 from skeleton_zoo.training.cross_validation import CrossValidation
 from skeleton_zoo.training.experiments import experiment_for
@@ -24,6 +29,27 @@ def test_a_version_1_run_is_read():
     assert [loss for loss, _ in history] == pytest.approx(run.history["loss"], 1e-5)
 
 
+def test_an_interrupted_version_1_run_is_kept_for_resuming(tmp_path):
+    folder = shutil.copytree(STORED / "run", tmp_path / "run")
+    (folder / runs.CARD).unlink()
+    stored = runs.read_run(folder).settings
+    del stored["blueprint"]["settings"]["activation"]  # No release had it.
+    (folder / runs.SETTINGS).write_text(json.dumps(stored))
+    today = {
+        "version": runs.RUN_VERSION,
+        "contents": "not recorded then",
+        "blueprint": completed(Blueprint.from_dict(stored["blueprint"])).to_dict(),
+        "recipe": replace(
+            recipe_for(stored["blueprint"]["architecture"]),
+            **stored["recipe"] | {"augmentation": Augmentation(**stored["recipe"]["augmentation"])},
+        ).to_dict(),
+    }
+    runs.open_run(folder, stored | today, overwrite=False)
+    assert (folder / runs.CHECKPOINT).exists()
+    with pytest.raises(FileExistsError, match="optimizer adamw, not sgd"):
+        runs.open_run(folder, stored | today | {"recipe": today["recipe"] | {"optimizer": "sgd"}}, overwrite=False)
+
+
 def test_a_version_1_fold_is_read(ntu_pickle):
     validation = CrossValidation(experiment_for("stgc_ntu_cv", ntu_pickle))
     validation.folder.mkdir(parents=True)
@@ -36,7 +62,7 @@ def test_a_version_1_fold_is_read(ntu_pickle):
 @pytest.mark.parametrize(
     ("file", "text", "cause"),
     [
-        ("settings.json", '{"version": 2}', "newer skeleton_zoo"),
+        ("settings.json", '{"version": 99}', "newer skeleton_zoo"),
         ("settings.json", "[]", "settings.json is damaged"),
         ("card.json", '{"version": 1}', "card.json is damaged"),
         ("evaluation.json", '{"vers', "evaluation.json is damaged"),

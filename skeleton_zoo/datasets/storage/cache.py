@@ -22,7 +22,7 @@ from skeleton_zoo.datasets.dataset import Entry
 from skeleton_zoo.datasets.storage.archives import File
 from skeleton_zoo.skeletons import Clip, Layout
 
-VERSION = 1  # Raise it when the file changes, and also when a parser would give other points.
+VERSION = 2  # Raise it when the file changes, and also when a parser would give other points.
 
 Record = tuple[np.ndarray, dict[str, Any]]  # A clip's points, and notes on it that JSON can hold.
 
@@ -32,7 +32,7 @@ def folder() -> Path:
 
 
 class Store:
-    """An open cache file. `notes` has each clip's notes."""
+    """An open cache file. `notes` has each clip's notes, and `empty` those of the clips with nobody in them."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -45,6 +45,7 @@ class Store:
         index = json.loads(stream.read(length)) if length <= index_end else {}
         self.shapes: list[list[int]] = index["shapes"]
         self.notes: list[dict[str, Any]] = index["notes"]
+        self.empty: list[dict[str, Any]] = index["empty"]
         self._offsets = np.cumsum([0, *(4 * math.prod(shape) for shape in self.shapes)]).tolist()
         if index["version"] != VERSION or self._offsets[-1] != points_end:
             raise ValueError(f"{path} is damaged, or from another version.")
@@ -98,13 +99,14 @@ def cached(name: str, sources: Sequence[File], parse: Callable[[], Iterable[Reco
 
 
 def write(path: Path, records: Iterable[Record]) -> None:
-    """Store the records that have anybody in them."""
-    shapes, notes = [], []
+    shapes, notes, empty = [], [], []
     with files.atomic(path) as scratch, scratch.open("wb") as stream:
         for points, note in records:
             if points.size:
                 stream.write(np.ascontiguousarray(points, "<f4").data)
                 shapes.append(points.shape)
                 notes.append(note)
-        index = json.dumps({"version": VERSION, "shapes": shapes, "notes": notes}).encode()
+            else:
+                empty.append(note)
+        index = json.dumps({"version": VERSION, "shapes": shapes, "notes": notes, "empty": empty}).encode()
         stream.write(index + len(index).to_bytes(8, "little"))
