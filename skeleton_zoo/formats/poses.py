@@ -5,21 +5,38 @@ from dataclasses import dataclass
 import numpy as np
 
 
+@dataclass(frozen=True)
+class Take:
+    """One of several clips that a file holds. `split` is the file's own word for it, such as "train"."""
+
+    start: int
+    stop: int
+    name: str | None = None
+    subject: str | None = None
+    split: str | None = None
+
+
 @dataclass
 class Poses:
     """`values` is (people, frames, joints, channels), or (people, frames, numbers) where the file does not say more.
 
-    `names` and `channels` (such as "xys") are the file's own, if it has any. `labels` has an entry for each frame, and
-    `cuts` lists the frames at which the file starts another take. `tool` wrote it, if its structure tells.
+    The rest is what the file itself says, if anything. `labels`, `images`, `numbers` and `times` have an entry for
+    each frame.
     """
 
     values: np.ndarray
     names: tuple[str, ...] | None = None
-    channels: str | None = None
+    channels: str | None = None  # Such as "xys".
     fps: float | None = None
     labels: list[str | None] | None = None
-    cuts: tuple[int, ...] = ()
-    tool: str | None = None
+    takes: tuple[Take, ...] = ()  # Laid end to end along the frames.
+    tool: str | None = None  # What wrote it, if its structure tells.
+    person_labels: list[list[str | None]] | None = None  # Only where people in one frame have different labels.
+    person_ids: list[str] | None = None  # Only where each keeps one slot.
+    sequence: bool | None = None  # Whether the frames are known to follow one another, or known not to.
+    images: list[str | None] | None = None
+    numbers: np.ndarray | None = None
+    times: np.ndarray | None = None  # Seconds.
 
     @classmethod
     def of_nobody(cls) -> "Poses":

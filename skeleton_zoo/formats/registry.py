@@ -8,6 +8,7 @@ from pathlib import Path
 from skeleton_zoo.formats.limits import MAX_BYTES
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.skeletons.clip import Clip
+from skeleton_zoo.skeletons.preparation import NobodyError
 
 # A parser gives `Poses`, or a `Clip` if the format fixes the layout.
 PARSERS = {
@@ -23,6 +24,11 @@ PARSERS = {
 }
 
 
+def suffix_of(path: Path) -> str:
+    """What kind of file this is: ".csv" for `a.CSV`, and for `a.csv.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 @contextmanager
 def naming(source: object) -> Iterator[None]:
     """Parsers give only the cause of an error; this makes it a sentence that names the file."""
@@ -33,7 +39,8 @@ def naming(source: object) -> Iterator[None]:
     except ValueError as error:
         if str(source) in str(error) and str(error).endswith("."):
             raise
-        raise ValueError(f"Cannot read {source}: {str(error).rstrip('.')}.") from None
+        kind = NobodyError if isinstance(error, NobodyError) else ValueError
+        raise kind(f"Cannot read {source}: {str(error).rstrip('.')}.") from None
 
 
 def parse(path: Path) -> Poses | Clip:
@@ -44,7 +51,7 @@ def parse(path: Path) -> Poses | Clip:
         if path.suffix.lower() not in PARSERS or not path.is_file():
             raise ValueError(f"it is not a pose file of a known kind ({', '.join(PARSERS)})")
         if not (size := path.stat().st_size):
-            raise ValueError("it is empty")
+            raise NobodyError("it is empty")
         if size > MAX_BYTES:
             raise ValueError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB")
         module, function = PARSERS[path.suffix.lower()].split(".")

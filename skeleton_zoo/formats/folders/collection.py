@@ -60,7 +60,12 @@ def read_all(found: dict[Path, Poses | Clip], options: Options, fps: float | Non
         options = replace(options, likely=decoder.layout) if group is groups[0] else options
         for file, poses in group.items():
             try:
-                recordings[file] = LabelledFile(file, decoded_clip(poses, decoder, file, fps), poses.labels, poses.cuts)
+                recordings[file] = LabelledFile(
+                    file,
+                    decoded_clip(poses, decoder, file, fps),
+                    poses.labels,
+                    tuple(take.start for take in poses.takes),
+                )
             except NobodyError:
                 continue
     if empty := [file for file in found if file not in recordings]:

@@ -9,7 +9,7 @@ from skeleton_zoo.formats.limits import MAX_JOINTS
 from skeleton_zoo.formats.parsers import placing, timing
 from skeleton_zoo.formats.parsers.cells import UNNAMED, Table
 from skeleton_zoo.formats.parsers.columns import Columns, columns_of
-from skeleton_zoo.formats.poses import Poses
+from skeleton_zoo.formats.poses import Poses, Take
 from skeleton_zoo.skeletons.builtin import LAYOUTS
 
 Rows = slice | np.ndarray
@@ -149,7 +149,7 @@ def _wide(
     table: Table, columns: Columns, rows: Rows, values: np.ndarray, frames: np.ndarray | None, people: np.ndarray | None
 ) -> tuple[Poses, np.ndarray]:
     index = columns.first("index")
-    cuts: tuple[int, ...] = ()
+    takes: tuple[Take, ...] = ()
     if people is None and "frame" in columns.roles:
         people = _codes(table, index, rows)
         people = None if people is not None and people.max() + 1 == len(people) else people
@@ -167,12 +167,12 @@ def _wide(
         owners = 0 if people is None else people
         if placing.occurrences(frames * len(frames) + owners).any():  # Takes one after another, each counted anew.
             frames = np.r_[0, np.where(steps < 0, 1, steps).cumsum()]
-            cuts = tuple(frames[1:][steps < 0].tolist())
+            takes = tuple(map(Take, starts := [0, *frames[1:][steps < 0].tolist()], [*starts[1:], int(frames[-1]) + 1]))
     grid = placing.placed(values, frames, people)
     grid = np.moveaxis(grid, 2, 1).reshape(-1, grid.shape[1], *grid.shape[3:])
     if not columns.joints:
-        return Poses(grid[:, :, 0], cuts=cuts), frames
-    return Poses(grid, columns.joints, columns.channels, cuts=cuts), frames
+        return Poses(grid[:, :, 0], takes=takes), frames
+    return Poses(grid, columns.joints, columns.channels, takes=takes), frames
 
 
 def _long(
