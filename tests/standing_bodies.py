@@ -22,7 +22,16 @@ _PLACES = {
     "heel": (0.1, 0.03, -0.05),
     "foot": (0.1, 0.03, 0.15),
     "toe": (0.1, 0.02, 0.2),
+    "root": (0, 0.95, 0),
+    "belly": (0, 1.1, 0),
+    "chest": (0, 1.25, 0),
+    "thorax": (0, 1.4, 0),
+    "collar": (0.08, 1.42, 0),
+    "face": (0.03, 1.6, 0.08),
 }
+# A right hand, open, from the wrist.
+_HAND = [(0, 0, 0), *((0.02 * n, 0.025 * n, 0.01) for n in range(1, 5))]
+_HAND += [(0.03 - 0.02 * finger, up, 0) for finger in range(4) for up in (0.09, 0.13, 0.155, 0.175)]
 
 
 def standing(layout="coco17", frames=6, seed=0, dims=None):
@@ -31,8 +40,12 @@ def standing(layout="coco17", frames=6, seed=0, dims=None):
     pose = []
     for joint in layout.joints:
         side, up, forward = next((place for part, place in _PLACES.items() if part in joint), (0.27, 0.85, 0.05))
+        if (finger := joint.rpartition("hand_")[2]) in LAYOUTS["hand21"].joints:
+            side, up, forward = np.add((0.27, 0.85, 0.05), _HAND[LAYOUTS["hand21"].index(finger)])
         pose.append((-side if "left" in joint else side, up - 1, 3 - forward))
-    points = np.array(pose) + np.random.default_rng(seed).normal(0, 0.01, (frames, len(pose), 3))
+    points = np.array(pose) + np.random.default_rng(seed).normal(
+        0, 0.002 if layout.name == "hand21" else 0.01, (frames, len(pose), 3)
+    )
     return (points @ layout.to_sensor_axes.T)[..., : dims or layout.dims].round(4)
 
 

@@ -106,7 +106,7 @@ def test_recordings_from_names(tmp_path, names, sources):
 
 def test_what_files_hold_is_decided_once(tmp_path):
     fill(tmp_path, "a/1.npy a/2.npy a/3.npy", scored(pixels() / 640, np.linspace(-0.2, 0.2, 17)))
-    fill(tmp_path, "b/1.npy", scored(pixels() / 640 * [1, -1], 0.9))
+    fill(tmp_path, "b/1.npy", scored(pixels() / 640, 0.9))
     dataset = from_folder(tmp_path)
     assert {clip.layout for clip in dataset} == {dataset.layout}
     assert dataset.layout.dims == 3

@@ -2,8 +2,14 @@
 
 import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from skeleton_zoo._util.messages import say
+
+if TYPE_CHECKING:
+    from skeleton_zoo.skeletons import Clip
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -11,11 +17,25 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--layout", help="a built-in layout such as coco17, or a JSON file with your own")
     group.add_argument("--fps", type=float, help="frames a second")
     group.add_argument("--channels", help="what a bare array holds for each joint: xy, xyz, xys (s is a score), yxs...")
+    group.add_argument("--axes", help="where x, y and z point: right,down in a picture, right,away,up for z up...")
+    group.add_argument(
+        "--min-score", type=float, metavar="SCORE", help="a joint scored lower is missing (default: the tool's, or 0.3)"
+    )
 
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keywords for `read` and `from_folder`."""
-    return {"layout": _layout(arguments.layout), "fps": arguments.fps, "channels": arguments.channels}
+    plain = {name: getattr(arguments, name) for name in ("fps", "channels", "axes", "min_score")}
+    return {"layout": _layout(arguments.layout)} | plain
+
+
+def say_reading(clips: Iterable["Clip"], said: set[str] | None = None) -> None:
+    """Say how the clips were read, in a line for each way. Lines that are in `said` are skipped, and new ones added."""
+    said = set() if said is None else said
+    for convention, layout in dict.fromkeys((clip.convention, clip.layout) for clip in clips):
+        if (line := convention.describe(layout)) not in said:
+            said.add(line)
+            say(line)
 
 
 def _layout(option: str | None) -> Any:

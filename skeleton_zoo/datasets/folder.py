@@ -12,7 +12,7 @@ from skeleton_zoo._util.messages import Notes, Tell, listed
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.formats.folders.collection import LabelledFile, parse_all, read_all
 from skeleton_zoo.formats.folders.discovery import pose_files
-from skeleton_zoo.formats.infer.meaning import Options
+from skeleton_zoo.formats.infer.options import Options
 from skeleton_zoo.formats.parsers.cells import spelling_key
 from skeleton_zoo.formats.registry import PARSERS
 from skeleton_zoo.skeletons import Clip, Layout

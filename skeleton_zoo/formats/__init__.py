@@ -1,4 +1,4 @@
-"""Users' files as clips: each format's parser gives `Poses`, and `settle` decides what they mean."""
+"""Users' files as clips: each format's parser gives `Poses`, and `infer` decides what they mean."""
 
 from skeleton_zoo.formats.folders.discovery import pose_files
 from skeleton_zoo.formats.reading import read, read_labelled

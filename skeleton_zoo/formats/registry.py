@@ -15,12 +15,16 @@ PARSERS = {
     ".amc": "amc.read_amc",
     ".bvh": "bvh.read_bvh",
     ".csv": "delimited.read_delimited",
+    ".gz": "gzipped.read_gzipped",
+    ".h5": "sleap.read_h5",
+    ".hdf5": "sleap.read_h5",
     ".json": "json_files.read_json",
     ".jsonl": "json_files.read_json",
     ".npy": "arrays.read_arrays",
+    ".npz": "arrays.read_arrays",
     ".skeleton": "ntu_skeleton.read_skeleton",
     ".tsv": "delimited.read_delimited",
-    ".txt": "delimited.read_delimited",
+    ".txt": "ultralytics.read_txt",
 }
 
 

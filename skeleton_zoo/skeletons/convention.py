@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
+from skeleton_zoo.skeletons.layout import Layout
+
 
 @dataclass(frozen=True)
 class Convention:
@@ -13,9 +15,22 @@ class Convention:
     min_score: float | None = None
     estimator: str | None = None
     """What this package's own estimator looked for in a video: "body", "hands" or "both"."""
+    tool: str | None = None
+    """The program that wrote the file, where its structure tells."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "axes", self.axes and tuple(self.axes))  # JSON gives a list.
+
+    def describe(self, layout: Layout) -> str:
+        """One line on how points of this layout were read."""
+        axes = ", ".join(f"{axis} {way}" for axis, way in zip("xyz"[: layout.dims], layout.axes, strict=False))
+        parts = [
+            f"{layout.dims}-D {layout.name} ({axes})",
+            self.tool and f"from {self.tool}",
+            self.channels and f"channels {self.channels}",
+            self.min_score and f"joints scored below {self.min_score:g} left out",
+        ]
+        return f"Read as {', '.join(part for part in parts if part)}."
 
     @classmethod
     def shared(cls, conventions: Iterable["Convention"]) -> "Convention":

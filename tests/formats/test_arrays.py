@@ -65,12 +65,19 @@ def test_low_scores_on_any_scale(reread, scores):
     assert np.flatnonzero(~clip.seen[0, 0]).tolist() == [3]
 
 
-def test_ambiguous_joint_count(reread):
-    body = standing("kinect25")
-    with pytest.raises(ValueError, match=r"clip\.npy.*kinect25 or openpose25.*layout="):
-        reread(body)
+@pytest.mark.parametrize("name", ["kinect25", "openpose25", "coco17", "h36m17", "openni15", "jhmdb15", "openpose15"])
+def test_anatomy_tells_layouts_of_one_count_apart(reread, name):
+    clip = reread(pixels(name) if LAYOUTS[name].dims == 2 else standing(name), likely=LAYOUTS["coco17"])
+    assert clip.layout == LAYOUTS[name]
+
+
+def test_too_few_joints_to_tell_are_asked_about(reread):
+    points = pixels()
+    points[:, 3:] = 0
+    with pytest.raises(ValueError, match=r"clip\.npy.*coco17 or h36m17.*layout="):
+        reread(points)
     assert (
-        reread(body, layout="kinect25").layout == reread(body, likely=LAYOUTS["kinect25"]).layout == LAYOUTS["kinect25"]
+        reread(points, layout="coco17").layout == reread(points, likely=LAYOUTS["coco17"]).layout == LAYOUTS["coco17"]
     )
 
 
@@ -101,14 +108,14 @@ def test_own_layout(reread):
 @pytest.mark.parametrize(
     ("array", "options", "cause"),
     [
-        (np.ones((6, 7, 3)), {}, "7 joints fit no built-in layout"),
-        (np.ones((6, 150)), {}, "two people"),
+        (np.ones((6, 7, 3)), {}, r"7 joints do not make a body.*Clip\(points, layout\)"),
+        (np.hstack([standing("kinect25").reshape(6, -1)] * 2), {}, "two people"),
         (pixels(), {"layout": "kinect20"}, "do not fit the 20 joints"),
         (pixels(), {"channels": "xyz"}, "2 numbers a joint"),
         (pixels(), {"channels": "xq"}, "must have x and y"),
         (pixels(), {"layout": "coco"}, "did you mean 'coco17'"),
         (pixels(), {"fps": 0}, "frame rate"),
-        (np.ones((70, 70, 17, 2)), {}, "not one recording"),
+        (np.ones((70, 70, 17, 2)), {}, "stack of 70"),
         (np.zeros((6, 25, 3)), {}, "nobody"),
         (np.zeros((0, 17, 3)), {}, "nobody"),
         (np.array([{}, 1], object), {}, "pickled"),

@@ -10,7 +10,7 @@ from skeleton_zoo.formats import pose_files, read
 from skeleton_zoo.skeletons import LAYOUTS
 
 COCO = LAYOUTS["coco17"].joints
-SCORES = np.where(np.arange(17) == 3, 0.05, 0.9)
+SCORES = np.where(np.arange(17) == 3, 0.04, 0.9)
 POSES = scored(pixels(), SCORES).tolist()
 EXPECTED = pixels()
 EXPECTED[2] = EXPECTED[:, 3] = np.nan

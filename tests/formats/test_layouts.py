@@ -91,12 +91,10 @@ def as_the_model_sees(clip):
 @pytest.mark.parametrize(
     ("name", "turn"),
     [
-        ("coco17", np.diag([1, -1])),
-        ("kinect20", np.diag([-1, -1])),
-        ("kinect20", np.diag([1, -1])),
+        ("smpl24", np.diag([1, -1, -1])),
+        ("h36m17", np.diag([1, -1, -1])),
         ("kinect20", np.diag([-1, -1, 1])),
         ("mediapipe33", np.diag([1, -1, 1])),
-        ("mediapipe33", np.diag([1, -1, -1])),
     ],
 )
 def test_bodies_reach_the_model_upright_and_unmirrored(save, name, turn):
@@ -127,7 +125,7 @@ def test_command_line_options(save):
     add_reading_options(parser)
     path = save(json.dumps(mouse.to_dict()), "mouse.json")
     options = reading_options(parser.parse_args(["--layout", str(path), "--fps", "25", "--channels", "yx"]))
-    assert options == {"layout": mouse, "fps": 25, "channels": "yx"}
+    assert options.items() >= {"layout": mouse, "fps": 25, "channels": "yx", "axes": None, "min_score": None}.items()
     assert reading_options(parser.parse_args(["--layout", "coco17"]))["layout"] == "coco17"
     with pytest.raises(ValueError, match=r"bad\.json is not"):
         reading_options(parser.parse_args(["--layout", str(save("[1]", "bad.json"))]))

@@ -64,10 +64,20 @@ def test_two_people_and_zero_joints():
     np.testing.assert_allclose(FrameReader()(people), np.where(people, people, np.nan), rtol=1e-6)
 
 
-def test_likely_settles_the_layout():
-    with pytest.raises(ValueError, match=r"the frame.*kinect25 or openpose25"):
-        FrameReader()(standing("kinect25")[0])
-    assert FrameReader(likely=LAYOUTS["kinect25"])(standing("kinect25")[0]).shape == (1, 25, 3)
+def test_a_doubt_counts_as_nobody_and_is_then_raised():
+    reader, sideways = FrameReader(), scored(pixels()[0, :, ::-1])
+    for _ in range(14):
+        assert np.isnan(reader(sideways)).all()
+    with pytest.raises(ValueError, match=r"the frame.*'xys' or 'yxs'"):
+        reader(sideways)
+    np.testing.assert_allclose(reader(scored(pixels()[0]))[0], pixels()[0])
+
+
+@pytest.mark.parametrize("layout", [None, "coco17"])
+def test_posture_never_turns_a_stream(layout):
+    reader = FrameReader(layout)
+    np.testing.assert_allclose(reader(600 - pixels()[0])[0], 600 - pixels()[0], rtol=1e-6)
+    assert reader.layout == LAYOUTS["coco17"]
 
 
 @pytest.mark.parametrize("row", [pixels()[0], "wave", 3.0, np.array([[POSE] * 3] * 2), [{"a": [1], "b": [2]}]])

@@ -10,8 +10,8 @@ from skeleton_zoo.skeletons import LAYOUTS, Clip, InputSpec, Layout, prepare
 from skeleton_zoo.skeletons.builtin import BODY
 from skeleton_zoo.skeletons.mapping import is_body, joint_map
 
-BODIES = {name: layout for name, layout in LAYOUTS.items() if name not in ("hand21", "holistic75")}
-SOURCES = BODIES | {"holistic75": LAYOUTS["holistic75"]}
+BODIES = {name: layout for name, layout in LAYOUTS.items() if name not in ("hand21", "holistic75", "wholebody133")}
+SOURCES = BODIES | {name: LAYOUTS[name] for name in ("holistic75", "wholebody133")}
 TARGETS = BODIES | {BODY.name: BODY}
 
 
@@ -57,10 +57,10 @@ def test_a_users_joint_order_and_axes_do_not_matter(order, directions, data):
     np.testing.assert_allclose(mapped(pose_of(mine), mine, kinect), pose_of(kinect), atol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["hand21", "holistic75"])
+@pytest.mark.parametrize("name", ["hand21", "holistic75", "wholebody133"])
 def test_hands_keep_every_joint(name):
     layout = LAYOUTS[name]
-    pose = np.random.default_rng(0).normal(size=(len(layout.joints), 3))
+    pose = np.random.default_rng(0).normal(size=(len(layout.joints), layout.dims))
     np.testing.assert_allclose(mapped(pose, layout, layout), pose, atol=1e-6)
     assert not is_body(layout)
 

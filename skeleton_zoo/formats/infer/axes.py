@@ -1,50 +1,111 @@
-"""Which way up a file's bodies stand."""
+"""Which way is up. Posture is weak evidence, since people lie down and do handstands."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from skeleton_zoo.skeletons.layout import IMAGE_AXES, WORLD_AXES, Layout
 
-_FACING_THE_SENSOR = ("kinect20", "kinect25", "openni15")
+_Z_UP = ("right", "away", "up")
+_SENSORS = ("kinect20", "kinect25", "openni15")
 
 
-def upright(layout: Layout, poses: np.ndarray, *, may_be_inverted: bool = False) -> Layout:
-    """The layout with other axes if `poses` (n, joints, coordinates) clearly do not stand up in its own.
+class UnsettledError(ValueError):
+    """These frames do not show how they are to be read, though others might."""
 
-    Where the axes are known from earlier files, and so the body `may_be_inverted`, a handstand stays a handstand.
+
+def as_axes(axes: str | Iterable[str] | None) -> tuple[str, ...] | None:
+    """The `axes` option, checked."""
+    if axes is None:
+        return None
+    words = tuple(axes.lower().replace(",", " ").split() if isinstance(axes, str) else axes)
+    try:
+        return Layout("", ["joint"], axes=words).axes
+    except ValueError:
+        raise ValueError(
+            f"axes={axes!r} must say where x, y and perhaps z point as the camera sees it, with one each of "
+            "left or right, up or down, and away or toward: 'right,down' is a picture, and 'right,away,up' has z up."
+        ) from None
+
+
+def in_a_picture(layout: Layout, poses: np.ndarray) -> Layout:
+    """A 3-D layout for 2-D `poses` (n, joints, 2): y is down unless they are in metres about the origin."""
+    if layout.axes[1] != "up" or layout.name == "vision19" or np.count_nonzero(poses < 0) > 0.05 * (poses > 0).sum():
+        return layout
+    body = _Body(layout, poses)
+    # A Kinect's own pictures are mirrored, and people face it.
+    mirrored = layout.name in _SENSORS and np.isfinite(body.middle("spine")).any() and _mostly(-body.across[:, 0])
+    return layout.replace(axes=("left", "down") if mirrored else IMAGE_AXES)
+
+
+def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: bool = False) -> tuple[Layout, str | None]:
+    """The layout with the axes of `poses` (n, joints, 2 or 3), and a notice if posture had a say.
+
+    `many` recordings can show what one cannot. For a `bare` array nothing speaks for the layout's usual axes, so a
+    doubt is an error.
     """
     body = _Body(layout, poses)
-    vertical = next(axis for axis in range(3) if layout.axes[axis] in ("up", "down"))
-    if vertical == 1 and body.stands_on_z():
-        return _unmirrored(layout.replace(axes=("right", "away", "up")), body, 1)
-    if vertical != 1 or not body.points_along(1, -1 if layout.axes[1] == "up" else 1):
-        return layout
-    if may_be_inverted and body.reaches_overhead():
-        return layout
-    axes = IMAGE_AXES if layout.axes[1] == "up" else WORLD_AXES
-    if layout.name in _FACING_THE_SENSOR and axes == IMAGE_AXES and body.left_is_at_lower_x():
-        axes = ("left", *axes[1:])  # A Kinect's own pictures are mirrored.
-    return _unmirrored(layout.replace(axes=axes), body, 2)
+    if not len(body.directions) or layout.axes[1] not in ("up", "down"):
+        return layout, None
+    sign = 1 if layout.axes[1] == "up" else -1
+    flipped = _unmirrored(layout.replace(axes=IMAGE_AXES if sign > 0 else WORLD_AXES), body, 2)
+    z_up = _unmirrored(layout.replace(axes=_Z_UP), body, 1)
+    # MediaPipe's depth is counted from the hips, and its camera may look down on someone.
+    pictured = layout.dims == 2 or (sign < 0 and "nose" in layout.joints and not body.height(2) > 0.1)
+    doubt = UnsettledError(_either("someone who is not upright, or has other axes", layout, z_up, flipped))
+    if layout.dims == 3:  # A floor at zero is better evidence than a posture.
+        on_y = body.lies_on(1, 0.1) or (body.stands_on(1) and body.arms_hang() and (sign > 0 or not pictured))
+        on_z = body.stands_on(2) or (body.lies_on(2, 0.1 if bare else 0.6) and body.share(0, 0) > 0.5)
+        if on_y != on_z and not (body.lies_on(1, 0.1) and body.lies_on(2, 0.6)):
+            return z_up if on_z else layout if sign > 0 else flipped, None
+        if on_y or body.lies_on(2, 0.6 if "left_pinky" in layout.joints else 0.1):
+            raise doubt
+    upright, inverted = body.share(1, sign), body.share(1, -sign)
+    along_z = body.share(2, 1, 0.95) if layout.dims == 3 and not body.height(2) > 0.6 else 0
+    if upright > max(0.05, 0.1 * inverted, 0.25 * along_z):
+        return layout, None
+    if inverted > 0.4 or (bare and body.is_close_up and body.share(1, -sign, 0.2) > 0.5):
+        if body.arms_hang() and (many or not (pictured or (bare and not body.is_mirrored(layout)))):
+            return flipped, f"y is taken to point {flipped.axes[1]}, as the bodies are otherwise upside down"
+        if bare:
+            raise UnsettledError(_either(f"someone upside down, or y points {flipped.axes[1]}", layout, flipped))
+        return layout, upside_down(layout)
+    if along_z > 0.5 and body.arms_hang() and not pictured:
+        on_its_back = _mostly(sign * body.front[:, 1] * np.linalg.det(layout.to_sensor_axes))
+        # Networks for a Kinect's bodies are fed with the spine along z.
+        if many or not (on_its_back or (bare and layout.name not in _SENSORS)):
+            return z_up, "z is taken to point up, as the bodies stand along it"
+    before_a_camera = pictured or (body.height(2) > 0.6 and layout.name in (*_SENSORS, "azure32"))
+    if (bare and not before_a_camera) or (along_z > 0.5 and (bare or not pictured)):
+        raise doubt
+    return layout, None
 
 
-def lies_along_x(layout: Layout, poses: np.ndarray) -> bool:
-    """Whether the head is toward low x, as it seems when an image's y is taken for x."""
-    return _Body(layout, poses).points_along(0, -1)
+def lies_sideways(layout: Layout, poses: np.ndarray) -> bool:
+    """Whether the body lies along x and never stands, as it seems when a picture's y is taken for x."""
+    body = _Body(layout, poses)
+    return body.share(0, 0) > 1 / 3 and body.share(1, -1) < 0.1
+
+
+def is_inverted(layout: Layout, poses: np.ndarray) -> bool:
+    return _Body(layout, poses).share(1, -1 if layout.axes[1] == "up" else 1) > 0.4
+
+
+def upside_down(layout: Layout) -> str:
+    other = ",".join((IMAGE_AXES if layout.axes[1] == "up" else WORLD_AXES)[: layout.dims])
+    return f"read as someone upside down; if y does not point {layout.axes[1]}, pass axes={other!r} (--axes)"
+
+
+def _either(doubt: str, *layouts: Layout) -> str:
+    options = " or ".join(repr(",".join(layout.axes[: layout.dims])) for layout in layouts)
+    return f"it shows either {doubt}; say where its axes point with axes={options} (--axes)"
 
 
 def _unmirrored(layout: Layout, body: "_Body", depth: int) -> Layout:
     """The layout with the direction of depth that puts the toes and the nose in front of the body."""
-    if layout.dims == 2:
-        return layout
-    ahead = _first_seen(
-        body.middle("foot", "foot_index", "big_toe") - body.middle("ankle"), body.middle("nose") - body.middle("ear")
-    )
-    front = np.cross(body.across, body.up)
-    votes = np.sign((front * ahead).sum(axis=1)) * np.linalg.det(layout.to_sensor_axes)
-    if np.count_nonzero(votes < 0) <= 3 * np.count_nonzero(votes > 0):
-        return layout
     axes = list(layout.axes)
     axes[depth] = "away" if axes[depth] == "toward" else "toward"
-    return layout.replace(axes=tuple(axes))
+    return layout.replace(axes=tuple(axes)) if body.is_mirrored(layout) else layout
 
 
 def _first_seen(*options: np.ndarray) -> np.ndarray:
@@ -58,13 +119,21 @@ class _Body:
     """A few directions in each of some poses; NaN where the joints are not seen."""
 
     def __init__(self, layout: Layout, poses: np.ndarray) -> None:
+        self.poses = poses
         self.joints = dict(zip(layout.joints, poses.swapaxes(0, 1).astype(float), strict=True))
         self.unseen = np.full((len(poses), poses.shape[2]), np.nan)
         self.shoulders = self.middle("shoulder")
         self.across = self.joints.get("left_shoulder", self.unseen) - self.joints.get("right_shoulder", self.unseen)
         head = self.middle("head", "nose") - self.shoulders
-        head[:, 2:] = 0  # Estimators exaggerate the depth of a face.
-        self.up = _first_seen(self.shoulders - self.middle("ankle", "knee", "hip", "pelvis"), head)
+        trunk = self.shoulders - self.middle("ankle", "knee", "hip", "pelvis")
+        head = _first_seen(head + 0.4 * (self.shoulders - self.middle("elbow")), head)
+        head[:, 2:] = head[:, 2:].clip(min=0)  # Estimators exaggerate how near a face is.
+        self.up = _first_seen(trunk, head)
+        self.is_close_up = np.isnan(trunk[:, 0]).mean() > 0.5
+        self.front = np.cross(self.across, self.up) if poses.shape[2] == 3 else self.unseen
+        sizes = np.linalg.norm(self.up, axis=1)
+        self.directions = self.up[sizes > 0] / sizes[sizes > 0, None]
+        self.length = 3.3 * _median(np.linalg.norm(self.shoulders - self.middle("hip"), axis=1)) or np.nan
 
     def middle(self, *parts: str) -> np.ndarray:
         """The first of `parts` that is seen: a joint, or the middle of a left and a right one."""
@@ -77,25 +146,43 @@ class _Body:
                 options += [(left + right) / 2, left, right]
         return _first_seen(*options)
 
-    def points_along(self, axis: int, sign: int) -> bool:
-        """Whether the body clearly runs from the feet to the head in this direction."""
-        up = self.up[~np.isnan(self.up[:, 0])]
-        clear = np.abs(up[:, axis]) > 0.75 * np.linalg.norm(up, axis=1)
-        along, against = (np.count_nonzero(clear & (way * up[:, axis] > 0)) for way in (sign, -sign))
-        return bool(along > 4 * against and 3 * along >= len(up))
+    def share(self, axis: int, sign: int, cosine: float = 0.75) -> float:
+        """The share of the poses in which the body runs from the feet to the head in this direction, or either for 0."""
+        along = sign * self.directions[:, axis] if sign else np.abs(self.directions[:, axis])
+        return np.count_nonzero(along > cosine) / max(len(along), 1)
 
-    def stands_on_z(self) -> bool:
-        """Motion capture often has z up and the floor at zero, whereas someone lying before a camera is far from it."""
-        if self.up.shape[1] < 3 or not self.points_along(2, 1):
-            return False
-        return _mostly(0.25 * self.up[:, 2] - np.abs(self.middle("ankle")[:, 2]))
+    def height(self, axis: int) -> float:
+        """Where the hips usually are along an axis, in body lengths."""
+        return _median(self.middle("hip")[:, axis] / self.length)
 
-    def reaches_overhead(self) -> bool:
-        return _mostly(((self.middle("wrist") - self.shoulders) * self.up).sum(axis=1))
+    def stands_on(self, axis: int) -> bool:
+        """Whether it stands on a floor at zero, as in motion capture."""
+        standing = self.up[:, axis] > 0.75 * np.linalg.norm(self.up, axis=1)
+        feet = np.abs(self.middle("ankle")[standing, axis])
+        return self.share(axis, 1) > 0.1 and _mostly(0.2 * self.up[standing, axis] - feet)
 
-    def left_is_at_lower_x(self) -> bool:
-        return _mostly(-self.across[:, 0] - 0.1 * np.abs(self.up[:, 1]))
+    def lies_on(self, axis: int, highest: float) -> bool:
+        """Whether all of it lies flat, above zero but by at most `highest` body lengths."""
+        lowest, top = (_median(end.reduce(self.poses[..., axis], axis=1) / self.length) for end in (np.fmin, np.fmax))
+        return -0.02 < lowest < highest and top - lowest < 0.45 and self.height(axis) > 0.03
+
+    def arms_hang(self) -> bool:
+        """Nobody stays upside down with their arms toward their feet."""
+        left, right = (
+            ((self.middle(f"{side}_elbow") - self.shoulders) * self.up).sum(axis=1) for side in ("left", "right")
+        )
+        return _median(np.fmin(left, right)) < 0
+
+    def is_mirrored(self, layout: Layout) -> bool:
+        """Whether these axes would put the toes and the nose behind it."""
+        toes = self.middle("foot", "foot_index", "big_toe") - self.middle("ankle")
+        ahead = _first_seen(toes, self.middle("nose") - self.middle("ear"))
+        return _mostly(-(self.front * ahead).sum(axis=1) * np.linalg.det(layout.to_sensor_axes))
+
+
+def _median(values: np.ndarray) -> float:
+    return float(np.median(seen)) if len(seen := values[np.isfinite(values)]) else np.nan
 
 
 def _mostly(margins: np.ndarray) -> bool:
-    return bool(np.count_nonzero(margins > 0) > 3 * np.count_nonzero(margins <= 0))
+    return bool(np.count_nonzero(margins > 0) > 3 * np.count_nonzero(margins < 0))

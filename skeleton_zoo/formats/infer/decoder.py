@@ -1,57 +1,56 @@
 """From a file's numbers to a clip's points, once their meaning is settled. Files and live frames both pass here."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.layout import Layout
 
 LOW_SCORE = 0.3
 
 
-@dataclass(frozen=True)
-class Part:
-    """A stretch of each frame's numbers that holds `count` joints of `channels`, and where they go in the layout.
-
-    `places` has the layout's position for each of the `chosen` joints.
-    """
-
-    channels: str
-    count: int
-    places: slice | list[int]
-    chosen: slice | list[int]
-    start: int = 0
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Decoder:
-    """Turns (..., numbers) into float32 (..., joints, 2 or 3), with NaN for absent joints and those of low score."""
+    """One reading of a frame's numbers. `columns` (joints, 4) says which is each joint's x, y, z and score, or -1."""
 
     layout: Layout
-    parts: tuple[Part, ...]
-    low_score: float = LOW_SCORE
+    columns: np.ndarray
+    convention: Convention = field(default_factory=Convention)
+    full_score: float = 1.0
 
-    def __call__(self, numbers: np.ndarray) -> np.ndarray:
-        points = np.full((*numbers.shape[:-1], len(self.layout.joints), self.layout.dims), np.nan, np.float32)
-        for part in self.parts:
-            width = len(part.channels)
-            joints = numbers[..., part.start : part.start + part.count * width]
-            joints = joints.reshape(*numbers.shape[:-1], part.count, width)[..., part.chosen, :]
-            own = joints[..., [part.channels.index(axis) for axis in "xyz"[: self.layout.dims]]].astype(np.float32)
-            if "s" in part.channels:
-                own[self._low(joints[..., part.channels.index("s")], part)] = np.nan
-            points[..., part.places, :] = own
-        return points
+    @classmethod
+    def of(cls, layout: Layout, places: Sequence[int | None], channels: str, numbers: np.ndarray) -> "Decoder":
+        """For joints whose `channels` are in the columns `numbers` (joints, channels), and go to `places`."""
+        columns, kept = np.full((len(layout.joints), 4), -1), [place is not None for place in places]
+        for index, channel in enumerate("xyzs"):
+            if channel in channels:
+                columns[[place for place in places if place is not None], index] = numbers[
+                    kept, channels.index(channel)
+                ]
+        return cls(layout.replace(dims=3 if "z" in channels else 2), columns, Convention(channels))
 
-    def _low(self, scores: np.ndarray, part: Part) -> np.ndarray:
-        scores = scores.astype(np.float32)
-        low = scores < self.low_score
-        return low if self._unscored is None else low & ~(self._unscored[part.places] & (scores == 0))
+    @property
+    def is_scored(self) -> bool:
+        return bool(self.columns[:, 3].max() >= 0)
+
+    def __call__(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        """(..., numbers) as float32 points (..., joints, 2 or 3), NaN where absent or scored low, and their scores."""
+        with np.errstate(over="ignore"):
+            points = numbers[..., self.columns[:, : self.layout.dims]].astype(np.float32, copy=False)
+        missing = (self.columns[:, 0] < 0) | ((points[..., 0] == -1) & (points[..., 1] == -1))
+        scores = None
+        if self.is_scored:
+            scores = (numbers[..., self.columns[:, 3]] / self.full_score).astype(np.float32, copy=False)
+            scores[(self.columns[:, 3] < 0) | (self._fingers & (scores == 0))] = np.nan
+            missing |= scores < np.float32(self.convention.min_score or 0)
+        points[missing] = np.nan
+        return points, scores
 
     @cached_property
-    def _unscored(self) -> np.ndarray | None:
-        """The joints of hands, whose visibility MediaPipe leaves at zero; None if no scored part has any."""
-        hand = self.layout.name == "hand21"
-        fingers = np.array([hand or ("_hand_" in name and "_hand_tip" not in name) for name in self.layout.joints])
-        return fingers if any("s" in part.channels and fingers[part.places].any() for part in self.parts) else None
+    def _fingers(self) -> np.ndarray:
+        """The joints of hands, whose visibility MediaPipe leaves at zero."""
+        hand = {"hand21": "", "holistic75": "_hand_"}.get(self.layout.name)
+        return np.array([hand is not None and hand in name for name in self.layout.joints])

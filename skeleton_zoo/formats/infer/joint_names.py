@@ -15,9 +15,11 @@ _SUFFIX = re.compile(r"(position|pos|joint)$")
 
 _SYNONYMS = {
     "pelvis": "hipcenter hipcentre centerhip spinebase midhip hips hip",
-    "spine": "spinemid midspine",
-    "neck": "shouldercenter shouldercentre centershoulder",
-    "*_shoulder": "shldr sho",
+    "spine": "spinemid midspine spinenavel",
+    "neck": "shouldercenter shouldercentre centershoulder neckbase",
+    "chest": "spinechest",
+    "*_collar": "clavicle",
+    "*_shoulder": "shldr sho shoulder1",
     "*_elbow": "elb",
     "*_wrist": "wri",
     "*_ankle": "ank",
@@ -34,6 +36,12 @@ _RIG_NAMES = {
     "*_knee": "knee lowerleg lowleg leg shin calf",
     "*_ankle": "ankle foot",
     "*_foot": "foot toebase toes toe ball",
+}
+# Tools whose words mean other joints than a rig's do, each with the words that give it away.
+_DIALECTS = {
+    ("neck1", "leftshoulder1"): {"head": "nose", "root": "root"},  # Apple Vision
+    ("spine1", "spine3", "leftcollar", "leftknee"): {"spine1": "lower_spine", "spine2": "spine", "spine3": "chest"},
+    ("thorax", "upperneck", "headtop"): {"upperneck": "neck", "headtop": "head"},  # MPII
 }
 _NUMBERED_PARTS = {
     **dict.fromkeys(("pose", "body"), LAYOUTS["mediapipe33"].joints),
@@ -96,6 +104,9 @@ def project_names(names: tuple[str, ...]) -> tuple[str | None, ...]:
     if not any(set(found) <= {None, *layout.joints} for layout in LAYOUTS.values()):
         renamed = _renamed_rig(found, squashed)
         found = renamed if len(set(renamed) & set(BODY.joints)) > len(BODY.joints) / 3 else found
+    for signs, meanings in _DIALECTS.items():
+        if set(signs) <= set(squashed) and "leftarm" not in squashed:
+            found = [meanings.get(key, joint) for key, joint in zip(squashed, found, strict=True)]
     # Where two names mean one joint, the second keeps its own name.
     taken: set[str | None] = set()
     for index, joint in enumerate(found):

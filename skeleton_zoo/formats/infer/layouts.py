@@ -1,5 +1,6 @@
 """The layouts that a file's named or numbered joints could belong to."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,6 +8,22 @@ from skeleton_zoo.formats.infer.joint_names import KNOWN, project_names
 from skeleton_zoo.formats.limits import MAX_JOINTS
 from skeleton_zoo.skeletons.builtin import BODY, LAYOUTS
 from skeleton_zoo.skeletons.layout import IMAGE_AXES, Layout
+
+_SELDOM_IN_PART = ("h36m17", "halpe26", "azure32", "smpl22", "smpl24", "mpii16", "jhmdb15", "openpose15", "vision19")
+_POSE, _LEFT, _RIGHT, _FACES = range(33), range(33, 54), range(54, 75), ([None] * 468, [None] * 478)
+_MOVING = [0, 1, 2, 3, 6, 7, 8, 12, 13, 14, 15, 17, 18, 19, 25, 26, 27]  # Of the 32 in Human3.6M's own files.
+# Other orders in which a layout's joints come: the position in it of each, or None for one that is left out.
+_ORDERS: dict[str, list[Sequence[int | None]]] = {
+    "mediapipe33": [range(25), *([*_POSE, *face] for face in _FACES)],
+    "holistic75": [
+        range(33, 75),
+        *([*_POSE, *face, *_LEFT, *_RIGHT] for face in _FACES),
+        [*_FACES[0], *_LEFT, *_POSE, *_RIGHT],
+    ],
+    "h36m17": [[_MOVING.index(joint) if joint in _MOVING else None for joint in range(32)]],
+    "smpl24": [[*range(24), *[None] * 21]],
+    "wholebody133": [[*range(17), None, None, None, 17, 20, 18, 21, 19, 22, *range(23, 133)]],  # Halpe's 136
+}
 
 
 class Match(NamedTuple):
@@ -17,41 +34,41 @@ class Match(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def match_names(names: tuple[str, ...], given: Layout | None, likely: Layout | None) -> list[Match]:
-    """The layouts that hold these joints, best first. If none does, the joints make a layout of their own."""
+def match_names(names: tuple[str, ...], given: Layout | None, likely: Layout | None) -> Match:
+    """The layout that holds these joints. If none does, the joints make a layout of their own."""
     joints = project_names(names)
     wanted = {joint for joint in joints if joint}
     if given:
         match = _match(joints, given)
         found = sum(place is not None for place in match.places)
         if found and (found == len(wanted) or 2 * found >= len(given.joints)):
-            return [match]
+            return match
         if len(names) == len(given.joints) and not wanted & KNOWN:
-            return [Match(given, list(range(len(names))))]
+            return Match(given, list(range(len(names))))
         stranger = next(name for name, place in zip(names, match.places, strict=True) if place is None)
         raise ValueError(f"its joints, such as {stranger!r}, are not those of {given.name}")
     if not 0 < len(wanted) <= MAX_JOINTS:
         raise ValueError(f"it names {len(wanted)} joints, and there must be 1 to {MAX_JOINTS}")
-    fitting = sorted((each for each in LAYOUTS.values() if wanted <= set(each.joints)), key=lambda x: len(x.joints))
+    fitting = [each for each in LAYOUTS.values() if wanted <= set(each.joints)]
     exact = [layout for layout in fitting if len(layout.joints) == len(wanted)]
-    if likely and likely.name != BODY.name and wanted <= set(_names_of(likely)) and not exact:
-        return [_match(joints, layout) for layout in (likely, *fitting)]
-    return [_match(joints, layout) for layout in exact or fitting or [_own_layout([j for j in joints if j])]]
+    if likely and wanted <= set(_names_of(likely)) and not exact:
+        return _match(joints, likely)
+    if not fitting:
+        return _match(joints, _own_layout([joint for joint in joints if joint]))
+    return _match(joints, min(exact or fitting, key=lambda each: (each.name in _SELDOM_IN_PART, len(each.joints))))
 
 
-def match_numbers(numbers: list[int], given: Layout | None, likely: Layout | None) -> list[Match]:
-    """The layouts that numbered joints could be: all of one, counted from 0 or 1, or some of one, counted from 0."""
-    low, high = min(numbers), max(numbers)
-    if len(set(numbers)) < len(numbers):
+def match_order(numbers: Sequence[int], layouts: Sequence[Layout]) -> list[Match]:
+    """What joints without names could be: all of a layout, counted from 0 or 1, or some of one, counted from 0."""
+    low, high, count = min(numbers), max(numbers), len(numbers)
+    if len(set(numbers)) < count:
         raise ValueError("it has a joint number twice")
-    own = [likely] if likely and all(likely.joints != layout.joints for layout in LAYOUTS.values()) else []
-    layouts = [given] if given else [*LAYOUTS.values(), *own]
-    if low <= 1 and high - low + 1 == len(numbers):
-        whole = [layout for layout in layouts if len(layout.joints) == len(numbers)]
-        return [Match(layout, [number - low for number in numbers]) for layout in whole]
-    if not given and 25 < high < 33:  # Of the layouts that people number, only MediaPipe's has such joints.
-        layouts = [LAYOUTS["mediapipe33"], *own]
-    return [Match(layout, list(numbers)) for layout in layouts if high < len(layout.joints)]
+    if low > 1 or high - low + 1 > count:
+        if len(layouts) > 1 and 25 < high < 33:  # Of the layouts that people number, only MediaPipe's has such joints.
+            layouts = [each for each in layouts if each.name == "mediapipe33" or each.name not in LAYOUTS]
+        return [Match(layout, list(numbers)) for layout in layouts if high < len(layout.joints)]
+    orders = [(each, order) for each in layouts for order in (range(len(each.joints)), *_ORDERS.get(each.name, ()))]
+    return [Match(each, [order[number - low] for number in numbers]) for each, order in orders if len(order) == count]
 
 
 def _names_of(layout: Layout) -> tuple[str | None, ...]:

@@ -1,12 +1,13 @@
 """Biovision hierarchy files, by forward kinematics."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from skeleton_zoo.formats.infer.axes import upright
+from skeleton_zoo.formats.infer.axes import UnsettledError, oriented
 from skeleton_zoo.formats.infer.joint_names import KNOWN, project_names, snake_case
 from skeleton_zoo.formats.limits import MAX_JOINTS
 from skeleton_zoo.skeletons.builtin import BODY
@@ -17,6 +18,7 @@ _MOTION = re.compile(r"motion\s+frames\s*:\s*(\d+)\s+frame\s+time\s*:\s*(\S+)", 
 _CHANNEL = re.compile(r"[xyz](position|rotation)")
 # What a rig needs between a body's joints, and no sensor sees.
 _RIGGING = re.compile(r"root|reference|armature|spine|chest|back|neck|collar|clavicle|buttock|hip|twist|roll|end|top")
+_KEPT = KNOWN - {"root", "chest", "left_collar", "right_collar"}
 
 
 @dataclass
@@ -42,7 +44,8 @@ def read_bvh(path: Path) -> Clip:
     period = _number(start[2])
     kept, layout = _layout(joints)
     points = _positions(joints, motion)[kept].transpose(2, 0, 1)
-    layout = upright(layout, points[:: 1 + len(points) // 128], may_be_inverted=True)
+    with suppress(UnsettledError):  # The format has y up, unless the floor shows otherwise.
+        layout = oriented(layout, points[:: 1 + len(points) // 128])[0]
     return Clip(points, layout, fps=round(1 / period, 3) if period > 0 else None, source=str(path))
 
 
@@ -132,7 +135,7 @@ def _layout(joints: list[_Joint]) -> tuple[list[int], Layout]:
     found = project_names(tuple(joint.name for joint in joints))
     names = [name or snake_case(joint.name) for name, joint in zip(found, joints, strict=True)]
     human = set(BODY.joints[1:]) <= set(names)
-    kept = [index for index, name in enumerate(names) if not human or name in KNOWN or not _RIGGING.search(name)]
+    kept = [index for index, name in enumerate(names) if not human or name in _KEPT or not _RIGGING.search(name)]
     bones = []
     for index in kept:
         parent = joints[index].parent

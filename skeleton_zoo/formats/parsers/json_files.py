@@ -1,13 +1,15 @@
-"""JSON: OpenPose's frame, AlphaPose's and COCO's detections, and lists of frames."""
+"""JSON: one frame, lists of frames, and lists of detections, as pose estimators and their users write them."""
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from skeleton_zoo.formats.infer.tools import tool_of
 from skeleton_zoo.formats.limits import MAX_COLUMNS, MAX_JSON_BYTES, MAX_NESTING
 from skeleton_zoo.formats.parsers import placing
 from skeleton_zoo.formats.parsers.arrays import poses_of_array
@@ -28,7 +30,8 @@ def read_json(path: Path) -> Poses:
     if path.suffix.lower() == ".jsonl":
         text = "[" + ",\n".join(line for line in text.split("\n") if line.strip()) + "]"
     try:
-        return _poses(json.loads(text))
+        poses = _poses(data := json.loads(text))
+        return replace(poses, tool=poses.tool or tool_of(data))
     except json.JSONDecodeError as error:
         raise ValueError(
             f"it is cut off or not JSON ({error.msg} at line {error.lineno}, column {error.colno})"
@@ -49,6 +52,7 @@ def _poses(data: Any, depth: int = 0) -> Poses:
     key = next((key for key in _SEQUENCES if key in held), None) or holder_key(tuple(held))
     if key is None and len(held) > 1 and _is_keyed_by_frame(data):
         return _poses_of_list([{"frame": name, "people": frame} for name, frame in data.items()])
+    key = key or (_only_key_with_frames(held, depth) if len(held) > 1 and "left_hand_landmarks" not in own else None)
     if "people" in own or "left_hand_landmarks" in own or (key is None and len(held) > 1):
         return _one_frame(data)
     if not held:
@@ -57,10 +61,23 @@ def _poses(data: Any, depth: int = 0) -> Poses:
     with suppress(StopIteration, TypeError, ValueError, OverflowError):
         rate = float(next(own[name] for name in _RATES if name in own))
         poses.fps = rate if 0 < rate < np.inf else poses.fps
-    with suppress(KeyError, IndexError, TypeError):  # COCO lists its joints apart.
-        names = tuple(map(str, own["categories"][0]["keypoints"]))
-        poses.names = names if poses.values.shape[2:] == (len(names), 3) else poses.names
+    with suppress(KeyError, IndexError, TypeError, AttributeError):  # MMPose and COCO list their joints apart.
+        meta = own.get("meta_info")
+        names = tuple(map(str, meta["keypoint_id2name"].values() if meta else own["categories"][0]["keypoints"]))
+        # WholeBody's names for fingers are nobody else's, and its count is clear.
+        poses.names = names if poses.values.shape[2:-1] == (len(names),) and len(names) < 133 else poses.names
     return poses
+
+
+def _only_key_with_frames(held: dict[str, Any], depth: int) -> str | None:
+    """A key of the author's own, beside others that hold no poses."""
+    keys = []
+    for key, value in held.items():
+        with suppress(ValueError):
+            keys += [key] * (isinstance(value, list) and _poses(value, depth + 1).values[:, 0].size >= 16)
+    if len(keys) > 1:
+        raise ValueError(f"it has poses under several keys, such as {keys[0]!r} and {keys[1]!r}; save each in a file")
+    return keys[0] if keys else None
 
 
 def _is_keyed_by_frame(data: dict[str, Any]) -> bool:
@@ -98,6 +115,10 @@ def _poses_of_list(items: list[Any]) -> Poses:
     if not poses.values.size:
         return poses
     owners = np.repeat(np.arange(len(items)), [len(group) for group in groups])
+    if isinstance(first, dict) and isinstance(first.get("ys"), dict):  # ml5's examples.
+        with suppress(AttributeError, KeyError, TypeError, StopIteration):
+            labels = _table([{"label": next(iter(item["ys"].values()))} for item in items])
+            return replace(poses_of_detections(poses, owners, labels), sequence=False)
     return poses_of_detections(poses, owners, _details(items, first))
 
 

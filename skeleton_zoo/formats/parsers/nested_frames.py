@@ -1,6 +1,7 @@
 """One frame as programs hold it: nested lists, dictionaries of joints, or MediaPipe's objects."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -18,18 +19,24 @@ _HOLDERS = (
     *("people", "pose_keypoints_2d", "pose_keypoints", "keypoints", "pose_landmarks", "landmarks", "landmark"),
     *("joints", "points", "pose", "poses", "persons", "instances", "detections", "bodies", "skeleton", "hands"),
     *("hand_landmarks", "multi_hand_landmarks", "pose_world_landmarks", "world_landmarks"),
+    *("keypoint", "kpts", "xs", "predictions"),
 )
 _RANK = {name.replace("_", ""): rank for rank, name in enumerate(_HOLDERS)}
 _HOLISTIC = {"pose_landmarks": 33, "left_hand_landmarks": 21, "right_hand_landmarks": 21}
 _SCORED = ("pose_keypoints_2d", "pose_keypoints")
+_SCORE_LISTS = ("keypoint_scores", "keypoint_score", "keypoints_conf", "kp_score", "scores", "confidences")
 _CONTAINERS = (list, tuple, np.ndarray, dict)
 _SCALARS = (float, int, str, np.generic, type(None))
 
 Person = Any  # A sequence of numbers, of points or of joints, or a mapping from names to those.
 
 
-class Scored(list[Any]):
-    """Flat numbers that are known to be x, y and score."""
+class Joints(list[Any]):
+    """Flat numbers whose channels are known."""
+
+    def __init__(self, numbers: Any, channels: str) -> None:
+        super().__init__(numbers)
+        self.channels = channels
 
 
 @lru_cache(maxsize=256)
@@ -53,10 +60,16 @@ def _joint_keys(keys: tuple[str, ...]) -> dict[str, str] | None:
 
 def _keys_of(joint: Any) -> dict[str, str] | None:
     if isinstance(joint, dict):
-        return _joint_keys(tuple(joint))
+        keys = _joint_keys(tuple(joint := _unnested(joint)))
+        return None if keys and isinstance(joint[keys["x"]], _CONTAINERS) else keys
     if isinstance(joint, _SCALARS) or not hasattr(joint, "x"):
         return None
     return _joint_keys(tuple(name for name in ("x", "y", "z", "name", *SCORE_WORDS[:3]) if hasattr(joint, name)))
+
+
+def _unnested(joint: Any) -> Any:
+    """PoseNet and others keep a joint's coordinates one level down."""
+    return joint | joint["position"] if isinstance(joint, dict) and isinstance(joint.get("position"), dict) else joint
 
 
 def _first(items: Any) -> Any:
@@ -93,12 +106,23 @@ def _people_in_dict(frame: dict[str, Any], depth: int) -> list[Person]:
     if "left_hand_landmarks" in frame or "right_hand_landmarks" in frame:
         return _holistic(frame, depth)
     keys = tuple(frame)
+    if (lists := _joint_keys(keys)) and isinstance(frame[lists["x"]], _CONTAINERS):  # Every x, and every y.
+        own = {axis: frame[lists[axis]] for axis in "xyz" if axis in lists}
+        others = (each for key, each in frame.items() if key not in map(lists.get, own) and _are_scores(each, own["x"]))
+        return _joined(own | {"s": next(others, None)})
     key = holder_key(keys)
     if key is not None and not isinstance(frame[key], str):
+        if (scores := next((frame[name] for name in _SCORE_LISTS if name in frame), None)) is not None:
+            with suppress(TypeError, ValueError, OverflowError):  # They may be the scores of people.
+                points = np.array(frame[key], float)
+                if points.shape[:-1] == np.shape(scores) and points.shape[-1] in (2, 3):
+                    return _joined(dict(zip("xyz", np.moveaxis(points, -1, 0), strict=False)) | {"s": scores})
         people = people_in(frame[key], depth + 1)
         scored = key in _SCORED or (key == "keypoints" and "image_id" in frame)
         flat = scored and people and isinstance(_first(frame[key]), _SCALARS) and len(people[0]) % 3 == 0
-        return [Scored(people[0])] if flat else people
+        return [Joints(people[0], "xys")] if flat else people
+    if keys and all(str(key).isdigit() and isinstance(frame[key], _SCALARS) for key in keys):  # ml5's numbers.
+        return [[frame[key] for key in sorted(keys, key=int)]]
     held = [value for value in frame.values() if isinstance(value, _CONTAINERS)]
     first = _first(held)
     if _keys_of(first) or (len(held) > 1 and _is_point(first)) or (not held and columns_of(keys).joints):
@@ -108,11 +132,27 @@ def _people_in_dict(frame: dict[str, Any], depth: int) -> list[Person]:
     return people_in(first, depth + 1)
 
 
+def _are_scores(values: Any, xs: Any) -> bool:
+    fits = isinstance(values, list) and len(values) == len(xs)
+    return fits and all(isinstance(value, int | float) and 0 <= value <= 2 for value in values)
+
+
+def _joined(lists: dict[str, Any]) -> list[Person]:
+    """People from a list for each channel."""
+    if not len(lists["x"]):
+        return []
+    lists = {channel: each for channel, each in lists.items() if isinstance(each, _CONTAINERS)}
+    values = np.moveaxis(_numbers(list(lists.values())), 0, -1)
+    return [Joints(each.ravel().tolist(), "".join(lists)) for each in values.reshape(-1, *values.shape[-2:])]
+
+
 def _plain(frame: Any) -> Any:
     """Another library's object as a dictionary or a list."""
     if hasattr(frame, "keys") and all(isinstance(key, str) and not key.isdigit() for key in frame.keys()):  # noqa: SIM118
         return dict(frame)
-    if held := {name: getattr(frame, name) for name in (*_HOLDERS, *_HOLISTIC) if hasattr(frame, name)}:
+    if held := {
+        name: getattr(frame, name) for name in (*_HOLDERS, *_HOLISTIC) if not callable(getattr(frame, name, len))
+    }:
         return held
     if hasattr(frame, "__array__"):
         return np.asarray(frame)
@@ -154,6 +194,8 @@ def _numbers(items: Sequence[Any]) -> np.ndarray:
     try:
         with np.errstate(over="ignore"):
             return np.array(items, np.float32)
+    except (TypeError, OverflowError):
+        raise ValueError("its joints are not all written in the same way, as numbers") from None
     except ValueError as error:
         if "sequence" in str(error):
             raise ValueError("its frames do not all have the same number of values") from None
@@ -180,14 +222,15 @@ def _from_sequences(people: Sequence[Any]) -> Poses:
         return _from_joints(people, keys, first)
     if isinstance(first, _SCALARS):
         values = _numbers(people)
-        scored = isinstance(people[0], Scored)
-        return Poses(values.reshape(len(people), -1, 3), channels="xys") if scored else Poses(values)
+        channels = people[0].channels if isinstance(people[0], Joints) else None
+        return Poses(values.reshape(len(people), -1, len(channels)), channels=channels) if channels else Poses(values)
     blank = [None] * len(first)
     return Poses(_numbers([[blank if p is None or not len(p) else p for p in person] for person in people]))
 
 
 def _from_joints(people: Sequence[Any], keys: dict[str, str], first: Any) -> Poses:
     joints = list(chain.from_iterable(people))
+    joints = list(map(_unnested, joints)) if _unnested(first) is not first else joints
     is_dict = isinstance(first, dict)
 
     def column(key: str) -> list[Any]:
