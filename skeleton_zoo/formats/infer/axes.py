@@ -147,7 +147,7 @@ class _Body:
         return _first_seen(*options)
 
     def share(self, axis: int, sign: int, cosine: float = 0.75) -> float:
-        """The share of the poses in which the body runs from the feet to the head in this direction, or either for 0."""
+        """The share of the poses that run from the feet to the head in this direction; sign 0 is either."""
         along = sign * self.directions[:, axis] if sign else np.abs(self.directions[:, axis])
         return np.count_nonzero(along > cosine) / max(len(along), 1)
 

@@ -42,7 +42,7 @@ def possible_channels(joints: np.ndarray, layout: Layout, dims: int | None) -> l
             return ["xyz"]
         if third.max() < 1.5:  # Some estimators' scores are not probabilities.
             return ["xys"]
-    elif in_pixels or not np.ptp(third):
+    elif in_pixels or not (dims or np.ptp(third)):
         return ["xys"]
     if dims:
         return ["xys" if dims == 2 else "xyz"]

@@ -41,8 +41,8 @@ def infer(recordings: Sequence[Poses], options: Options, *, live: bool = False) 
     decoder, layout, channels = reading.decoder, reading.decoder.layout, reading.decoder.convention.channels or ""
     if len(layout.joints) == 1 and layout.joints[0] not in KNOWN and not (first.tool or options.layout):
         raise ValueError(f"its only point is {layout.joints[0]!r}, so it holds no skeleton")
-    told = first.channels or first.tool or options.said.channels or options.said.axes
-    told = told or (options.is_likely(layout) and options.training.channels)
+    learnt = options.is_likely(layout) and options.training.channels
+    told = first.channels or first.tool or options.said.channels or options.said.axes or learnt
     if not (told or named) and layout.name == "coco17" and layout.dims == 2 and lies_sideways(layout, reading.poses):
         raise UnsettledError(
             "it shows either someone lying down or y before x, as MoveNet has it; "

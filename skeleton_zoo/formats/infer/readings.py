@@ -47,14 +47,14 @@ def readings_of(poses: Poses, sample: np.ndarray, options: Options) -> list[Read
         numbers = range(shape[0]) if poses.names is None else joint_numbers(poses.names)
         named = [match_names(poses.names, options.layout, options.likely)] if numbers is None else []
         found = judge.all(named or match_order(numbers or [], layouts), np.arange(width).reshape(shape))
-        return _best(found, trusted=bool(named or options.layout))
+        return _best(found, options, trusted=bool(named or options.layout))
     sizes = [len(channels)] if channels else [2, 3, 4, 5]
     found = [judge(decoder) for decoder in _holistic(width, layouts)]
     for size in (size for size in sizes if width % size == 0):
-        matches, numbers = match_order(range(width // size), layouts), np.arange(width)
-        found += judge.all(matches, numbers.reshape(-1, size))
-        found += judge.all(matches, numbers.reshape(size, -1).T, _UNUSUAL)  # Every x, and then every y.
-    if best := _best(found, trusted=bool(options.layout)):
+        matches = match_order(range(width // size), layouts)
+        found += judge.all(matches, np.arange(width).reshape(-1, size))
+        found += judge.all(matches, np.arange(width).reshape(size, -1).T, _UNUSUAL)  # Every x, and then every y.
+    if best := _best(found, options, trusted=bool(options.layout)):
         return best
     # A few numbers before or after the joints, such as a box, angles or a class.
     for layout, size in product(layouts, sizes):
@@ -63,7 +63,7 @@ def readings_of(poses: Poses, sample: np.ndarray, options: Options) -> list[Read
                 columns = start + np.arange(width - unused).reshape(-1, size)
                 parts = judge.all([Match(layout, list(range(len(columns))))], columns, _UNUSUAL + unused / width)
                 found += [part._replace(unused=unused) for part in parts if not np.isnan(part.misfit)]
-    return _best(found, trusted=False)
+    return _best(found, options, trusted=False)
 
 
 def _holistic(width: int, layouts: list[Layout]) -> Iterator[Decoder]:
@@ -121,10 +121,11 @@ class _Judge:
         )
 
 
-def _best(readings: list[Reading], trusted: bool) -> list[Reading]:
+def _best(readings: list[Reading], options: Options, *, trusted: bool) -> list[Reading]:
     """Where none is a body, the usual readings stand if the joints are `trusted` or too few to judge."""
     if not (judged := [each for each in readings if each.misfit < NOT_A_BODY]):
         usual = [each for each in readings if each.is_usual]
+        usual = [each for each in usual if options.is_likely(each.decoder.layout)] or usual
         return usual if trusted or all(np.isnan(each.misfit) for each in usual) else []
     least = min(each.misfit for each in judged)
     return sorted((each for each in judged if each.misfit < least + _CLEAR), key=lambda each: each.misfit)
