@@ -31,6 +31,8 @@ def from_folder(
     layout: Layout | str | None = None,
     fps: float | None = None,
     channels: str | None = None,
+    axes: str | None = None,
+    min_score: float | None = None,
     likely: Layout | None = None,
 ) -> Dataset:
     """The clips in `path/<class>/`, or one clip for each run of recordings that are labelled per frame.
@@ -38,7 +40,7 @@ def from_folder(
     `subject` is a regular expression on file names, whose first group or whole match is the person. The other options
     are those of `read`; what the files hold is decided once for the folder.
     """
-    root, options, pattern = Path(path), Options.of(layout, channels, likely), _compiled(subject)
+    root, options, pattern = Path(path), Options.of(layout, channels, likely, axes, min_score), _compiled(subject)
     left_out = Notes()
     files = pose_files(root, left_out.tell)
     if not files:

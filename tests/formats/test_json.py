@@ -116,7 +116,7 @@ def test_npy_folder_in_numeric_order(tmp_path, shape):
         ('{"people": []}', "nobody"),
         ('{"name": "settings"}', "no list of frames"),
         (json.dumps([joints(POSES[0]), joints(POSES[1])[1:]]), "same number of joints"),
-        (json.dumps([{"image_id": n, "keypoints": flat(POSES[0])} for n in (0, 10**12)]), "frame numbers span"),
+        (json.dumps([{"frame": n, "keypoints": flat(POSES[0])} for n in (0, 10**12)]), "frame numbers span"),
         (json.dumps([{"image_id": 0, "keypoints": flat(POSES[0])}] * 65), "65 people"),
     ],
     ids=lambda value: value[:20],

@@ -101,6 +101,8 @@ def project_names(names: tuple[str, ...]) -> tuple[str | None, ...]:
     """The project's name for each joint, its own name in snake case if there is none, or None for a face mesh."""
     squashed = [_squashed(name) for name in names]
     found = [_PLAIN.get(key) or _numbered_part(name) for key, name in zip(squashed, names, strict=True)]
+    if "right_face_0" not in found:  # Only WholeBody's face, by this package's names, is kept.
+        found = [None if re.fullmatch(r"face_\d+", joint or "") else joint for joint in found]
     if not any(set(found) <= {None, *layout.joints} for layout in LAYOUTS.values()):
         renamed = _renamed_rig(found, squashed)
         found = renamed if len(set(renamed) & set(BODY.joints)) > len(BODY.joints) / 3 else found
