@@ -1,6 +1,9 @@
 import zipfile
 
+import numpy as np
 import pytest
+
+from skeleton_zoo.formats import read
 
 
 @pytest.fixture
@@ -15,6 +18,15 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def reread(tmp_path):
+    def save_and_read(array, **options):
+        np.save(tmp_path / "clip.npy", array)
+        return read(tmp_path / "clip.npy", **options)
+
+    return save_and_read
 
 
 @pytest.fixture

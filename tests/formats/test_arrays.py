@@ -6,15 +6,6 @@ from skeleton_zoo.formats import read, registry
 from skeleton_zoo.skeletons import LAYOUTS, Layout
 
 
-@pytest.fixture
-def reread(tmp_path):
-    def save_and_read(array, **options):
-        np.save(tmp_path / "clip.npy", array)
-        return read(tmp_path / "clip.npy", **options)
-
-    return save_and_read
-
-
 @pytest.mark.parametrize("flat", [False, True])
 @pytest.mark.parametrize(
     ("name", "points", "scores"),
@@ -42,6 +33,42 @@ def test_people_axis_first_or_second(reread):
     people = np.array([pixels(), pixels(seed=1) + 300])
     for array in (people, people.swapaxes(0, 1), people.reshape(2, 6, 34), people[None].astype(">f8")):
         assert_points(reread(array), people)
+
+
+@pytest.mark.parametrize("order", ["ctv", "ctvm", "tcv", "vct"])
+def test_channels_before_joints(reread, order):
+    people = np.array([standing("kinect25", 9), standing("kinect25", 9) + np.array([1, 0, 0])])[: 1 + ("m" in order)]
+    assert_points(reread(np.einsum(f"mtvc->{order}", people)), people)
+
+
+@pytest.mark.parametrize("shape", [(2, 9, 17, 2), (6, 9, 17, 2), (6, 9, 34), (40, 9, 17, 2), (3, 2, 9, 17, 2)])
+def test_a_stack_of_clips_is_not_a_crowd(reread, shape):
+    stack = np.resize([pixels(frames=9, seed=seed) + 3 * seed for seed in range(7)], shape)
+    with pytest.raises(ValueError, match=rf"stack of {shape[0]}\. .*y\.npy"):
+        reread(stack)
+
+
+def test_minus_one_is_missing_and_presence_is_skipped(reread):
+    points = pixels()
+    points[:, 13:] = -1
+    for array in (points, scored(points, np.sign(points[..., 0]))):
+        assert_points(reread(array), np.where(points < 0, np.nan, points))
+    assert_points(reread(scored(scored(standing("mediapipe33")), 0.1)), standing("mediapipe33"))
+
+
+def test_numbers_beside_the_joints(reread, capsys):
+    hand, angles = standing("hand21"), np.linspace(5, 90, 96).reshape(6, 16)
+    assert_points(reread(np.c_[scored(hand, 0).reshape(6, -1), angles]), hand)
+    assert "16 of each frame's numbers" in capsys.readouterr().err
+    assert_points(reread(np.c_[angles[:, :4], pixels().reshape(6, -1)]), pixels())
+    assert_points(reread(pixels().swapaxes(1, 2).reshape(6, -1)), pixels())
+
+
+@pytest.mark.parametrize("order", ["pf", "pflr", "flpr"])
+def test_holistic_with_a_face(reread, order):
+    points = standing("holistic75")
+    parts = {"p": points[:, :33], "f": np.ones((6, 468, 3)), "l": points[:, 33:54], "r": points[:, 54:]}
+    assert_points(reread(np.hstack([parts[part] for part in order])), points if "l" in order else parts["p"])
 
 
 @pytest.mark.parametrize("face", [0, 468])

@@ -9,7 +9,7 @@ import numpy as np
 
 from skeleton_zoo.formats.infer.anatomy import NOT_A_BODY, misfit
 from skeleton_zoo.formats.infer.channels import possible_channels
-from skeleton_zoo.formats.infer.decoder import Decoder
+from skeleton_zoo.formats.infer.decoder import LOW_SCORE, Decoder
 from skeleton_zoo.formats.infer.joint_names import joint_numbers
 from skeleton_zoo.formats.infer.layouts import Match, match_names, match_order
 from skeleton_zoo.formats.infer.options import Options
@@ -85,11 +85,13 @@ class _Judge:
         return [
             self(Decoder.of(match.layout, match.places, channels, columns), cost)
             for match in matches
-            for channels in self._channels(match.layout, self.sample[:, columns[:33]].reshape(-1, columns.shape[1]))
+            for channels in self._channels(match, columns)
         ]
 
-    def _channels(self, layout: Layout, joints: np.ndarray) -> list[str]:
-        """From the body's `joints`, which come first: a face and hands are often unseen."""
+    def _channels(self, match: Match, columns: np.ndarray) -> list[str]:
+        # The body comes first in every layout, and a face or hands are often unseen.
+        layout, body = match.layout, np.argsort(np.array(match.places, float))[:33]
+        joints = self.sample[:, columns[body]].reshape(-1, columns.shape[1])
         options, likely = self.options, self.options.likely if self.options.is_likely(layout) else None
         learnt = options.training.channels if likely and options.training.tool == self.tool.name else None
         channels = self.poses.channels or options.said.channels or learnt
@@ -100,8 +102,13 @@ class _Judge:
 
     def __call__(self, decoder: Decoder, cost: float = 0) -> Reading:
         options, layout = self.options, decoder.layout
-        learnt = options.is_likely(layout) and self.tool.name in (None, options.training.tool)
-        cut_offs = options.said.min_score, options.training.min_score if learnt else None, self.tool.min_score
+        learnt = options.is_likely(layout) and (self.tool.min_score is None or self.tool.name == options.training.tool)
+        cut_offs = (
+            options.said.min_score,
+            options.training.min_score if learnt else None,
+            self.tool.min_score,
+            LOW_SCORE,
+        )
         min_score = next(each for each in cut_offs if each is not None) if decoder.is_scored else None
         per_cent = (self.sample[:, decoder.columns[decoder.columns[:, 3] >= 0, 3]] > 50).any()
         convention = replace(decoder.convention, min_score=min_score, tool=self.tool.name)

@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from skeleton_zoo.formats.infer.decoder import LOW_SCORE
 from skeleton_zoo.formats.limits import MAX_NESTING
 from skeleton_zoo.skeletons.layout import IMAGE_AXES, WORLD_AXES
 
@@ -13,15 +12,18 @@ class Tool(NamedTuple):
     name: str | None = None
     keys: tuple[str, ...] = ()
     layout: str | None = None
-    min_score: float = LOW_SCORE
+    min_score: float | None = None
     axes: tuple[str, ...] | None = IMAGE_AXES
+
+    def has_written(self, entry: dict[str, Any]) -> bool:
+        return any(entry.keys() >= set(keys.split()) for keys in self.keys)
 
 
 TOOLS = {
     "openpose": Tool("OpenPose", ("pose_keypoints_2d", "pose_keypoints"), "openpose25", min_score=0.05),
     "mmpose": Tool("MMPose", ("keypoint_scores",)),
     "alphapose": Tool("AlphaPose or COCO", ("image_id",)),
-    "ultralytics": Tool("Ultralytics", ("visible",), "coco17"),
+    "ultralytics": Tool("Ultralytics", ("box class confidence",), "coco17"),
     "movenet": Tool("MoveNet MultiPose", (), "coco17"),
     "ml5": Tool("ml5", ("xs",), "coco17"),
     "mediapipe": Tool("MediaPipe", ("pose_landmarks", "pose_world_landmarks", "presence"), "mediapipe33"),
@@ -38,7 +40,7 @@ def tool_of(data: Any, depth: int = 0) -> str | None:
         return None
     if isinstance(data, list):
         inner = data[:: 1 + len(data) // 8] if depth < 2 else data[:1]
-    elif found := next((name for name, tool in TOOLS.items() if data.keys() & tool.keys), None):
+    elif found := next((name for name, tool in TOOLS.items() if tool.has_written(data)), None):
         return found
     else:
         inner = list(data.values())[:16]

@@ -16,8 +16,9 @@ def read_gzipped(path: Path) -> Poses | Clip:
         unpacked = Path(folder, path.stem)
         try:
             with gzip.open(path) as source, unpacked.open("wb") as target:
-                while target.tell() <= MAX_BYTES and target.write(source.read(2**24)):
-                    pass
+                while target.write(source.read(2**24)):
+                    if target.tell() > MAX_BYTES:
+                        raise ValueError(f"it unpacks to more than the limit of {MAX_BYTES >> 30} GiB")
             return parse(unpacked)
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise ValueError("it is cut off, or is not packed by gzip") from None

@@ -53,7 +53,7 @@ def _joint_keys(keys: tuple[str, ...]) -> dict[str, str] | None:
     if not {"x", "y"} <= own.keys():
         return None
     found = {axis: own.get(axis) for axis in "xyz"}
-    found["s"] = next((own[word] for word in SCORE_WORDS if word in own), None)
+    found["s"] = next((own[word] for word in (*SCORE_WORDS, "visible") if word in own), None)
     found["name"] = own.get("name") or next((own[word] for word in own if role_of(word) == "joint"), own.get("id"))
     return {channel: key for channel, key in found.items() if key is not None}
 
