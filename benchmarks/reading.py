@@ -13,21 +13,25 @@ from pathlib import Path
 
 import numpy as np
 
+from skeleton_zoo.datasets import synthetic
 from skeleton_zoo.formats import read
 from skeleton_zoo.formats.rows import FrameReader
-from skeleton_zoo.skeletons import LAYOUTS
+from skeleton_zoo.skeletons import LAYOUTS, InputSpec, prepare
 
-BLOCK, BLOCKS = 1080, 100  # One block of random frames is repeated to make the hour.
+BLOCK, BLOCKS = 1080, 100  # One block of frames is repeated to make the hour.
 FRAMES = BLOCK * BLOCKS
 RANDOM = np.random.default_rng(0)
 
 
 def block(layout, channels, scale=1.0):
-    """Random joints, of which about a tenth have a low score."""
-    values = RANDOM.uniform(0.1, 1, (BLOCK, len(LAYOUTS[layout].joints), len(channels))) * scale
+    """Someone waving, with a tenth of the joints scored low."""
+    wave = synthetic.clip("wave", layout="mediapipe33")
+    spec = InputSpec(LAYOUTS[layout].replace(dims=3 if "z" in channels else 2), BLOCK)
+    values = (prepare(spec, wave)[0, 0] + 2) * scale
+    values = np.dstack([values, values[..., :1]]) if "s" in channels else values
     if "s" in channels:
         values[..., -1] = RANDOM.uniform(0.22, 1, values.shape[:2])
-    return values.round(6)
+    return values.astype(float).round(6)
 
 
 def lines(values):
@@ -53,7 +57,7 @@ def array(path, layout, channels, dtype, scale=1.0):
 
 
 def holistic(path):
-    hands = [block("hand21", "xyz") * (np.arange(BLOCK) % period < 30)[:, None, None] for period in (50, 70)]
+    hands = [RANDOM.random((BLOCK, 21, 3)) * (np.arange(BLOCK) % period < 30)[:, None, None] for period in (50, 70)]
     parts = [part.reshape(BLOCK, -1) for part in (block("mediapipe33", "xyzs"), *hands)]
     np.save(path, np.tile(np.hstack(parts), (BLOCKS, 1)))
 
@@ -80,19 +84,12 @@ CASES = [
     ("wide table, kinect20, labelled", ".csv", partial(wide, layout="kinect20", channels="xyz")),
     ("wide table, coco17 with scores", ".csv", partial(wide, layout="coco17", channels="xys")),
     ("long table, coco17 with scores", ".csv", long),
-    ("array, kinect20, float32", ".npy", partial(array, layout="kinect20", channels="xyz", dtype="f4", scale=3)),
     ("array, kinect20, float64", ".npy", partial(array, layout="kinect20", channels="xyz", dtype="f8", scale=3)),
-    (
-        "array, openpose18 scored, float32",
-        ".npy",
-        partial(array, layout="openpose18", channels="xys", dtype="f4", scale=600),
-    ),
     (
         "array, openpose18 scored, float64",
         ".npy",
         partial(array, layout="openpose18", channels="xys", dtype="f8", scale=600),
     ),
-    ("array, mediapipe33 scored, float32", ".npy", partial(array, layout="mediapipe33", channels="xyzs", dtype="f4")),
     ("array, mediapipe33 scored, float64", ".npy", partial(array, layout="mediapipe33", channels="xyzs", dtype="f8")),
     ("array, Holistic 258, float64", ".npy", holistic),
     ("JSON frames of joints, coco17", ".json", frames),

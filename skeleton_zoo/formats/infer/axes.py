@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from skeleton_zoo.skeletons.layout import IMAGE_AXES, WORLD_AXES, Layout
+from skeleton_zoo.skeletons.posture import Posture
 
 _Z_UP = ("right", "away", "up")
 _SENSORS = ("kinect20", "kinect25", "openni15")
@@ -32,9 +33,9 @@ def in_a_picture(layout: Layout, poses: np.ndarray) -> Layout:
     """A 3-D layout for 2-D `poses` (n, joints, 2): y is down unless they are in metres about the origin."""
     if layout.axes[1] != "up" or layout.name == "vision19" or np.count_nonzero(poses < 0) > 0.05 * (poses > 0).sum():
         return layout
-    body = _Body(layout, poses)
+    body = Posture(layout, poses)
     # A Kinect's own pictures are mirrored, and people face it.
-    mirrored = layout.name in _SENSORS and np.isfinite(body.middle("spine")).any() and _mostly(-body.across[:, 0])
+    mirrored = layout.name in _SENSORS and np.isfinite(body.middle("spine")).any() and body.has_left_at_lower_x()
     return layout.replace(axes=("left", "down") if mirrored else IMAGE_AXES)
 
 
@@ -44,7 +45,7 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
     `many` recordings can show what one cannot. For a `bare` array nothing speaks for the layout's usual axes, so a
     doubt is an error.
     """
-    body = _Body(layout, poses)
+    body = Posture(layout, poses)
     if not len(body.directions) or layout.axes[1] not in ("up", "down"):
         return layout, None
     sign = 1 if layout.axes[1] == "up" else -1
@@ -71,9 +72,8 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
             raise UnsettledError(_either(f"someone upside down, or y points {flipped.axes[1]}", layout, flipped))
         return layout, upside_down(layout)
     if along_z > 0.5 and body.arms_hang() and not pictured:
-        on_its_back = _mostly(sign * body.front[:, 1] * np.linalg.det(layout.to_sensor_axes))
-        # Networks for a Kinect's bodies are fed with the spine along z.
-        if many or not (on_its_back or (bare and layout.name not in _SENSORS)):
+        # It may lie on its back instead. Networks for a Kinect's bodies are fed with the spine along z.
+        if many or not (body.faces(1, sign, layout) or (bare and layout.name not in _SENSORS)):
             return z_up, "z is taken to point up, as the bodies stand along it"
     before_a_camera = pictured or (body.height(2) > 0.6 and layout.name in (*_SENSORS, "azure32"))
     if (bare and not before_a_camera) or (along_z > 0.5 and (bare or not pictured)):
@@ -83,12 +83,12 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
 
 def lies_sideways(layout: Layout, poses: np.ndarray) -> bool:
     """Whether the body lies along x and never stands, as it seems when a picture's y is taken for x."""
-    body = _Body(layout, poses)
+    body = Posture(layout, poses)
     return body.share(0, 0) > 1 / 3 and body.share(1, -1) < 0.1
 
 
 def is_inverted(layout: Layout, poses: np.ndarray) -> bool:
-    return _Body(layout, poses).share(1, -1 if layout.axes[1] == "up" else 1) > 0.4
+    return Posture(layout, poses).share(1, -1 if layout.axes[1] == "up" else 1) > 0.4
 
 
 def upside_down(layout: Layout) -> str:
@@ -101,88 +101,8 @@ def _either(doubt: str, *layouts: Layout) -> str:
     return f"it shows either {doubt}; say where its axes point with axes={options} (--axes)"
 
 
-def _unmirrored(layout: Layout, body: "_Body", depth: int) -> Layout:
+def _unmirrored(layout: Layout, body: Posture, depth: int) -> Layout:
     """The layout with the direction of depth that puts the toes and the nose in front of the body."""
     axes = list(layout.axes)
     axes[depth] = "away" if axes[depth] == "toward" else "toward"
     return layout.replace(axes=tuple(axes)) if body.is_mirrored(layout) else layout
-
-
-def _first_seen(*options: np.ndarray) -> np.ndarray:
-    chosen = options[0]
-    for option in options[1:]:
-        chosen = np.where(np.isnan(chosen), option, chosen)
-    return chosen
-
-
-class _Body:
-    """A few directions in each of some poses; NaN where the joints are not seen."""
-
-    def __init__(self, layout: Layout, poses: np.ndarray) -> None:
-        self.poses = poses
-        self.joints = dict(zip(layout.joints, poses.swapaxes(0, 1).astype(float), strict=True))
-        self.unseen = np.full((len(poses), poses.shape[2]), np.nan)
-        self.shoulders = self.middle("shoulder")
-        self.across = self.joints.get("left_shoulder", self.unseen) - self.joints.get("right_shoulder", self.unseen)
-        head = self.middle("head", "nose") - self.shoulders
-        trunk = self.shoulders - self.middle("ankle", "knee", "hip", "pelvis")
-        head = _first_seen(head + 0.4 * (self.shoulders - self.middle("elbow")), head)
-        head[:, 2:] = head[:, 2:].clip(min=0)  # Estimators exaggerate how near a face is.
-        self.up = _first_seen(trunk, head)
-        self.is_close_up = np.isnan(trunk[:, 0]).mean() > 0.5
-        self.front = np.cross(self.across, self.up) if poses.shape[2] == 3 else self.unseen
-        sizes = np.linalg.norm(self.up, axis=1)
-        self.directions = self.up[sizes > 0] / sizes[sizes > 0, None]
-        self.length = 3.3 * _median(np.linalg.norm(self.shoulders - self.middle("hip"), axis=1)) or np.nan
-
-    def middle(self, *parts: str) -> np.ndarray:
-        """The first of `parts` that is seen: a joint, or the middle of a left and a right one."""
-        options = [self.unseen]
-        for part in parts:
-            if part in self.joints:
-                options.append(self.joints[part])
-            elif f"left_{part}" in self.joints and f"right_{part}" in self.joints:
-                left, right = self.joints[f"left_{part}"], self.joints[f"right_{part}"]
-                options += [(left + right) / 2, left, right]
-        return _first_seen(*options)
-
-    def share(self, axis: int, sign: int, cosine: float = 0.75) -> float:
-        """The share of the poses that run from the feet to the head in this direction; sign 0 is either."""
-        along = sign * self.directions[:, axis] if sign else np.abs(self.directions[:, axis])
-        return np.count_nonzero(along > cosine) / max(len(along), 1)
-
-    def height(self, axis: int) -> float:
-        """Where the hips usually are along an axis, in body lengths."""
-        return _median(self.middle("hip")[:, axis] / self.length)
-
-    def stands_on(self, axis: int) -> bool:
-        """Whether it stands on a floor at zero, as in motion capture."""
-        standing = self.up[:, axis] > 0.75 * np.linalg.norm(self.up, axis=1)
-        feet = np.abs(self.middle("ankle")[standing, axis])
-        return self.share(axis, 1) > 0.1 and _mostly(0.2 * self.up[standing, axis] - feet)
-
-    def lies_on(self, axis: int, highest: float) -> bool:
-        """Whether all of it lies flat, above zero but by at most `highest` body lengths."""
-        lowest, top = (_median(end.reduce(self.poses[..., axis], axis=1) / self.length) for end in (np.fmin, np.fmax))
-        return -0.02 < lowest < highest and top - lowest < 0.45 and self.height(axis) > 0.03
-
-    def arms_hang(self) -> bool:
-        """Nobody stays upside down with their arms toward their feet."""
-        left, right = (
-            ((self.middle(f"{side}_elbow") - self.shoulders) * self.up).sum(axis=1) for side in ("left", "right")
-        )
-        return _median(np.fmin(left, right)) < 0
-
-    def is_mirrored(self, layout: Layout) -> bool:
-        """Whether these axes would put the toes and the nose behind it."""
-        toes = self.middle("foot", "foot_index", "big_toe") - self.middle("ankle")
-        ahead = _first_seen(toes, self.middle("nose") - self.middle("ear"))
-        return _mostly(-(self.front * ahead).sum(axis=1) * np.linalg.det(layout.to_sensor_axes))
-
-
-def _median(values: np.ndarray) -> float:
-    return float(np.median(seen)) if len(seen := values[np.isfinite(values)]) else np.nan
-
-
-def _mostly(margins: np.ndarray) -> bool:
-    return bool(np.count_nonzero(margins > 0) > 3 * np.count_nonzero(margins < 0))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skeleton_zoo.formats.infer.anatomy import NOT_A_BODY, misfit
 from skeleton_zoo.formats.infer.channels import possible_channels
 from skeleton_zoo.formats.infer.decoder import LOW_SCORE, Decoder
 from skeleton_zoo.formats.infer.joint_names import joint_numbers
@@ -15,6 +14,7 @@ from skeleton_zoo.formats.infer.layouts import Match, match_names, match_order
 from skeleton_zoo.formats.infer.options import Options
 from skeleton_zoo.formats.infer.tools import NO_TOOL, TOOLS
 from skeleton_zoo.formats.poses import Poses
+from skeleton_zoo.skeletons.anatomy import NOT_A_BODY, misfit
 from skeleton_zoo.skeletons.builtin import LAYOUTS
 from skeleton_zoo.skeletons.layout import Layout
 

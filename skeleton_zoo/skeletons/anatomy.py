@@ -1,4 +1,4 @@
-"""How far a reading of some numbers is from a human body or hand."""
+"""How far some poses are from the proportions of a human body or hand."""
 
 from functools import lru_cache
 from itertools import pairwise
