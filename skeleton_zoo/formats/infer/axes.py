@@ -71,10 +71,10 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
         if bare:
             raise UnsettledError(_either(f"someone upside down, or y points {flipped.axes[1]}", layout, flipped))
         return layout, upside_down(layout)
-    if along_z > 0.5 and body.arms_hang() and not pictured:
-        # It may lie on its back instead. Networks for a Kinect's bodies are fed with the spine along z.
-        if many or not (body.faces(1, sign, layout) or (bare and layout.name not in _SENSORS)):
-            return z_up, "z is taken to point up, as the bodies stand along it"
+    # One body may lie on its back instead, but networks for a Kinect's bodies are fed with the spine along z.
+    may_lie = not many and layout.dims == 3 and (body.faces(1, sign, layout) or (bare and layout.name not in _SENSORS))
+    if along_z > 0.5 and body.arms_hang() and not pictured and not may_lie:
+        return z_up, "z is taken to point up, as the bodies stand along it"
     before_a_camera = pictured or (body.height(2) > 0.6 and layout.name in (*_SENSORS, "azure32"))
     if (bare and not before_a_camera) or (along_z > 0.5 and (bare or not pictured)):
         raise doubt
