@@ -22,12 +22,13 @@ def graph(layout: Layout | str) -> go.Figure:
     numbers = _nodes(places, layout) | {
         "mode": "markers+text",
         "text": list(map(str, range(len(places)))),
-        "textfont": {"color": "white", "size": 11},
+        "textfont": {"color": "white", "size": 11 if len(places) < 100 else 9},
         "marker": {"size": 19, "color": [SIDES[bodies.side_of(joint)] for joint in layout.joints]},
     }
     bones = [trace | {"mode": "lines", "hoverinfo": "skip"} for trace in bodies.body_traces(places[None], layout)]
     subtitle = f"{counted(len(places), 'joint')}, {counted(len(layout.bones), 'bone')}"
-    return figure([*bones, numbers], text(layout.name, 60), subtitle, height=600, **_around(places))
+    height = 600 if len(places) < 100 else 1000
+    return figure([*bones, numbers], text(layout.name, 60), subtitle, height=height, **_around(places))
 
 
 def three_frame_graph(
