@@ -51,6 +51,7 @@ def test_a_users_own_dataset(tmp_path, capsys):
         assert np.argwhere(~dataset[0].seen).tolist() == [[0, 3, 9]]
         np.testing.assert_array_equal(dataset[1].points, POINTS)
         assert [len(side) for side in dataset.splits()[0]] == [2, 1]
+        assert "dark" in dataset.left_out[0]  # Also from the cache.
     assert "dark" in capsys.readouterr().err
     with pytest.raises(ValueError, match="share 1 clips"):
         dataset.splits("test")

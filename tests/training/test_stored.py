@@ -2,19 +2,15 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from skeleton_zoo.blueprint import Blueprint
-from skeleton_zoo.datasets.batching.augmentation import Augmentation
 from skeleton_zoo.models import cards, catalog
-from skeleton_zoo.models.blueprints import completed
-from skeleton_zoo.models.registry import recipe_for
 from skeleton_zoo.training import runs
 from skeleton_zoo.training.cross_validation import CrossValidation
 from skeleton_zoo.training.experiments import experiment_for
+from skeleton_zoo.training.train import train
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -29,25 +25,14 @@ def test_a_version_1_run_is_read():
     assert [loss for loss, _ in history] == pytest.approx(run.history["loss"], 1e-5)
 
 
-def test_an_interrupted_version_1_run_is_kept_for_resuming(tmp_path):
-    folder = shutil.copytree(STORED / "run", tmp_path / "run")
-    (folder / runs.CARD).unlink()
-    stored = runs.read_run(folder).settings
-    del stored["blueprint"]["settings"]["activation"]  # No release had it.
-    (folder / runs.SETTINGS).write_text(json.dumps(stored))
-    today = {
-        "version": runs.RUN_VERSION,
-        "contents": "not recorded then",
-        "blueprint": completed(Blueprint.from_dict(stored["blueprint"])).to_dict(),
-        "recipe": replace(
-            recipe_for(stored["blueprint"]["architecture"]),
-            **stored["recipe"] | {"augmentation": Augmentation(**stored["recipe"]["augmentation"])},
-        ).to_dict(),
-    }
-    runs.open_run(folder, stored | today, overwrite=False)
-    assert (folder / runs.CHECKPOINT).exists()
+def test_an_interrupted_version_1_run_resumes(ntu_pickle, tmp_path, capsys):
+    folder = shutil.copytree(STORED / "interrupted_run_v1", tmp_path / "run")
+    changes, before = {"epochs": 2, "frames": 2, "widths": [1]}, runs.read_run(folder).history["loss"]
     with pytest.raises(FileExistsError, match="optimizer adamw, not sgd"):
-        runs.open_run(folder, stored | today | {"recipe": today["recipe"] | {"optimizer": "sgd"}}, overwrite=False)
+        train("stgc_no_l_ntu_cv", ntu_pickle, run=folder, changes=changes | {"optimizer": "sgd"})
+    train("stgc_no_l_ntu_cv", ntu_pickle, run=folder, changes=changes)
+    assert "after epoch 1 of 2" in capsys.readouterr().err
+    assert runs.read_run(folder).history["loss"][:-1] == before
 
 
 def test_a_version_1_fold_is_read(ntu_pickle):
