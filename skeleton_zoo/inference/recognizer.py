@@ -1,29 +1,40 @@
-"""Live recognition: frames in, steady labels out."""
+"""Live recognition: frames in, steady labels and counts out."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from skeleton_zoo.formats.rows import FrameReader
 from skeleton_zoo.inference.classify import Prediction
-from skeleton_zoo.inference.windows import USUAL_FPS, WindowScorer, checked_threshold
+from skeleton_zoo.inference.counting import RunningCount
+from skeleton_zoo.inference.live_scores import LiveScores, Watched
+from skeleton_zoo.inference.tracks import USUAL_FPS
+from skeleton_zoo.inference.windows import WindowScorer, checked_threshold
 from skeleton_zoo.skeletons import Layout
 
-# Lengths are in windows, a window being as long as a typical action.
-_SCALES = (0.6, 1.2)
-_WARM_UP = 0.5
-_STEP = 0.1
-_MEMORY = 0.1  # The time constant with which scores are smoothed.
-_RELEASE = 0.5  # A label stays until its score falls below this share of the threshold.
+_LAG = 0.6  # Windows by which a label outlasts its action.
+
+
+@dataclass
+class _Person:
+    """What is kept of someone, also while they are briefly out of sight."""
+
+    shown: int | None = None
+    prediction: Prediction | None = None
+    counters: dict[tuple[int, int], RunningCount] = field(default_factory=dict)  # By class, and which one of a pair.
+    counted_until: dict[int, int] = field(default_factory=dict)  # The frame after each class's last.
 
 
 class Recognizer:
-    """Names the action in a live stream. `model` is a Keras model, a name or a file.
+    """Names and counts the action in a live stream. `model` is a Keras model, a name or a file.
 
-    `layout` and `channels` are as in `read`. `window`, the seconds that a typical action takes, and `idle_class`
-    default to the model's. A label appears once its smoothed score reaches `threshold`. Someone who moves less than
-    `min_motion` body sizes (0.1, or 0.05 with an idle class) is idle, unless the model's classes include held poses.
+    `layout`, `channels`, `axes` and `min_score` are as in `read`. `window`, the seconds that a typical action takes,
+    and `idle_class` default to the model's. A label appears once its smoothed score reaches `threshold`, unless the
+    movement is unknown; `unknown_below` is as in `classify`. Someone who moves less than `min_motion` body sizes (0.1,
+    or 0.05 with an idle class) is idle, unless the model's classes include held poses.
     """
 
     def __init__(
@@ -33,49 +44,67 @@ class Recognizer:
         layout: Layout | str | None = None,
         fps: float = USUAL_FPS,
         channels: str | None = None,
+        axes: str | Iterable[str] | None = None,
+        min_score: float | None = None,
         window: float | None = None,
         idle_class: str | None = None,
         threshold: float = 0.5,
         min_motion: float | None = None,
+        unknown_below: float | None = None,
     ) -> None:
-        self._scorer = scorer = WindowScorer(model, fps, window, idle_class, min_motion)
+        self._scorer = scorer = WindowScorer(model, fps, window, idle_class, min_motion, unknown_below)
         self._read = FrameReader(layout, channels, likely=scorer.spec.clip_layout)
         self.classes, self.window, self.idle_class = scorer.classes, scorer.window, scorer.idle_class
         self.fps, self.threshold = fps, checked_threshold(threshold)
-        self._lengths = [scorer.frames(scale) for scale in _SCALES]
-        self._warm_up = scorer.frames(_WARM_UP)
-        self._step = max(round(_STEP * scorer.window * fps), 1)
+        self._layout: Layout | None = None
         self.reset()
 
     def reset(self) -> None:
-        """Forget the stream so far."""
+        """Forget the stream so far: its people, and their counts."""
         self._now = -1  # Frames are numbered by time, so a dropped one leaves a gap.
         self._start_time: float | None = None
-        self._forget_person()
+        self._scores = LiveScores(self._scorer)
+        self._people: dict[int | None, _Person] = {}
+
+    @property
+    def ids(self) -> list[int | None]:
+        """The id of each person in the last frame, in the order given; None for an empty row."""
+        return self._scores.ids
 
     def push(self, points: Any, time: float | None = None) -> Prediction | None:
         """Take one frame, and return the action under way, or None if there is none.
 
         `points` is any row that `read` takes, or None for a dropped frame or an empty room. Give `time`, in seconds
-        on any clock, where frames come unevenly.
+        on any clock, where frames come unevenly. Of several people who act, the one who moves most is given, and
+        `person` is their id; for someone alone it is None.
         """
-        frame = self._read(points)
-        before, self._now = self._now, self._frame_number(time)
-        somebody = not np.isnan(frame[..., 0]).all()
-        # Sparse frames that all show somebody are a slow camera, not an absence.
-        patience = self._scorer.longest_gap if before > self._last_seen or not somebody else max(self._lengths)
-        if self._now - self._last_seen - somebody > max(patience, 1):
-            self._forget_person()
-        self._store(frame if somebody else None, before)
-        if somebody and self._now >= self._next_look:
-            self._look()
-        return self._current
+        acting = self.push_everyone(points, time)
+        if len(acting) > 1:
+            return max(acting, key=lambda prediction: self._scores.watched[prediction.person].activity())
+        if acting and len(self._scores.watched) == 1:
+            return replace(acting[0], person=None)
+        return acting[0] if acting else None
 
-    def _forget_person(self) -> None:
-        self._recent: np.ndarray | None = None  # A ring of (people, frames, joints, coordinates).
-        self._scores = np.zeros(len(self.classes), np.float32)
-        self._current: Prediction | None = None
-        self._last_seen = self._last_look = self._next_look = self._now
+    def push_everyone(self, points: Any, time: float | None = None) -> list[Prediction]:
+        """Take one frame as `push` does, and return the action of each person who has one, with their id."""
+        frame = self._read(points)
+        if self._layout is None and not np.isnan(frame).all():
+            self._scorer.watch(layout := self._read.layout or self._scorer.spec.clip_layout, "The stream")
+            self._layout = layout
+        self._now = self._frame_number(time)
+        looked_at, watched, known = (
+            self._scores.push(frame, self._now),
+            self._scores.watched,
+            self._scores.follower.known,
+        )
+        for person, state in list(self._people.items()):
+            if person not in watched or watched[person].arrival == self._now:
+                state.shown = state.prediction = None
+                if not (known if person is None else person in known):
+                    del self._people[person]
+        for person in looked_at:
+            self._name(person, watched[person], self._people.setdefault(person, _Person()))
+        return [state.prediction for state in self._people.values() if state.prediction]
 
     def _frame_number(self, time: float | None) -> int:
         if time is None:
@@ -86,33 +115,22 @@ class Recognizer:
             self._start_time = time - (self._now + 1) / self.fps  # The first frame, or a clock that started again.
         return max(round((time - self._start_time) * self.fps), self._now)
 
-    def _store(self, frame: np.ndarray | None, before: int) -> None:
-        size = max(self._lengths)
-        if self._recent is None:
-            if frame is None:
-                return
-            self._scorer.watch(self._read.layout or self._scorer.spec.clip_layout, "The stream")
-            self._recent = np.full((len(frame), size, *frame.shape[1:]), np.nan, np.float32)
-            self._last_look, self._next_look = self._now + self._warm_up - 1 - self._step, self._now + self._warm_up - 1
-        for number in range(max(before, self._now - size) + 1, self._now + 1):
-            self._recent[:, number % size] = np.nan
-        if frame is not None:
-            if (newcomers := len(frame) - len(self._recent)) > 0:
-                self._recent = np.pad(self._recent, ((0, newcomers), (0, 0), (0, 0), (0, 0)), constant_values=np.nan)
-            self._recent[: len(frame), self._now % size] = frame
-            self._last_seen = self._now
+    def _name(self, person: int | None, watched: Watched, state: _Person) -> None:
+        state.shown, state.prediction = watched.label(state.shown, self.threshold), None
+        if state.shown is not None:
+            label, scores = self.classes[state.shown], dict(zip(self.classes, watched.scores.tolist(), strict=True))
+            repetitions = self._count(state.shown, watched, state)
+            state.prediction = Prediction(label, scores[label], scores, label, watched.familiarity, repetitions, person)
 
-    def _look(self) -> None:
-        assert self._recent is not None
-        recent = np.roll(self._recent, -self._now - 1, axis=1)
-        latest = self._scorer([recent[:, -length:] for length in self._lengths]).mean(axis=0)
-        kept = math.exp((self._last_look - self._now) / (_MEMORY * self.window * self.fps))
-        self._scores = kept * self._scores + (1 - kept) * latest
-        self._last_look, self._next_look = self._now, self._now + self._step
-
-        scores = dict(zip(self.classes, self._scores.tolist(), strict=True))
-        label: str | None = self.classes[self._scores.argmax()]
-        if self._scores.max() < self.threshold:
-            held = self._current and self._current.label
-            label = held if held and scores[held] >= _RELEASE * self.threshold else None
-        self._current = None if label is None or label == self.idle_class else Prediction(label, scores[label], scores)
+    def _count(self, action: int, watched: Watched, state: _Person) -> int:
+        """Each class has a count of its own, which sees the frames of its action and those that led up to them."""
+        assert self._layout is not None
+        first = state.counted_until.get(action)
+        if first is None or self._now - first > watched.kept:  # More than a flicker, so leave out the action before.
+            first = max(state.counted_until.values(), default=0) - self._scorer.frames(_LAG)
+        state.counted_until[action] = self._now + 1
+        for slot, poses in enumerate(watched.since(max(first, watched.arrival))):
+            if (action, slot) not in state.counters:
+                state.counters[action, slot] = RunningCount(self._layout, self.fps)
+            state.counters[action, slot].extend(poses)
+        return max(counter.count for (own, _), counter in state.counters.items() if own == action)

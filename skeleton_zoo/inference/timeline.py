@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from skeleton_zoo._util.messages import not_a_clip
-from skeleton_zoo.inference.windows import FEWEST_FRAMES, USUAL_FPS, WindowScorer, checked_threshold
-from skeleton_zoo.skeletons import Clip
-from skeleton_zoo.skeletons.people import track
+from skeleton_zoo.inference.counting import Spans, spans_in
+from skeleton_zoo.inference.tracks import checked_fps, followed_people
+from skeleton_zoo.inference.windows import FEWEST_FRAMES, WindowScorer, checked_threshold
+from skeleton_zoo.skeletons import Clip, Layout
 from skeleton_zoo.skeletons.preparation import NobodyError
 
 # Lengths are in windows, a window being as long as a typical action.
@@ -22,6 +23,7 @@ _LONGEST_ACTION = 2.5  # Anything longer is an action repeated, which the model 
 _IDLE_WEIGHT = 0.4  # The slow start and end of an action look idle on their own.
 _SWITCH_COST = 0.08  # In log probability x windows.
 _FLOOR = 0.02  # Keeps one confident window from ruling a class out.
+_MARGIN = 0.5  # For counting: a segment may cut the first and last repetition short.
 _AT_ONCE = 256
 
 
@@ -29,7 +31,8 @@ _AT_ONCE = 256
 class Segment:
     """One action. `start` and `end` are seconds; its frames are `start_frame` up to but not including `end_frame`.
 
-    `person` counts from 0, and is None where the model looks at several people together.
+    `person` counts from 0, and is None where the model looks at several people together. `spans` are the
+    frames of each of its `repetitions`, as `count` finds them.
     """
 
     start: float
@@ -39,6 +42,8 @@ class Segment:
     person: int | None
     start_frame: int
     end_frame: int
+    repetitions: int = 0
+    spans: Spans = ()
 
 
 def timeline(
@@ -50,36 +55,41 @@ def timeline(
     idle_class: str | None = None,
     threshold: float = 0.3,
     min_motion: float | None = None,
+    unknown_below: float | None = None,
 ) -> list[Segment]:
-    """The actions in a long recording, in order of their start. Idle stretches are left out.
+    """The actions in a long recording, in order of their start. Idle stretches and unknown movements are left out.
 
     `fps` defaults to the clip's own, or else 30. `window`, the seconds that a typical action takes, and `idle_class`
     default to the model's. Actions less probable than `threshold` are dropped. Someone who moves less than
     `min_motion` body sizes (0.1, or 0.05 with an idle class) is idle, unless the model's classes include held poses.
+    `unknown_below` is as in `classify`.
     """
     if not isinstance(clip, Clip):
         raise not_a_clip(clip)
-    fps = (clip.fps or USUAL_FPS) if fps is None else fps
-    scorer = WindowScorer(model, fps, window, idle_class, min_motion)
+    fps = checked_fps(clip.fps if fps is None else fps)
+    scorer = WindowScorer(model, fps, window, idle_class, min_motion, unknown_below)
     scorer.watch(clip.layout, clip.name)
     threshold = checked_threshold(threshold)
     if not clip.seen.any():
         raise NobodyError(f"{clip.name} has nobody in it.")
-    segments = []
-    for person, points in _subjects(clip, together=scorer.spec.people > 1):
+    segments, people = [], followed_people(clip)
+    subjects = [(None, people)] if scorer.spec.people > 1 else list(enumerate(people[:, None]))
+    for person, points in subjects:
         for arrival, departure in _visits(points, scorer.longest_gap):
-            for start, end, scores in _actions(scorer, points[:, arrival:departure]):
-                best, frames = int(scores.argmax()), (arrival + start, arrival + end)
+            for first, last, scores in _actions(scorer, points[:, arrival:departure]):
+                best, start, end = int(scores.argmax()), arrival + first, arrival + last
                 if best != scorer.idle and scores[best] >= threshold:
-                    label, probability = scorer.classes[best], float(scores[best])
-                    segments.append(Segment(frames[0] / fps, frames[1] / fps, label, probability, person, *frames))
+                    spans = _repetitions(points, clip.layout, fps, start, end, scorer.frames(_MARGIN))
+                    action = scorer.classes[best], float(scores[best]), person
+                    segments.append(Segment(start / fps, end / fps, *action, start, end, len(spans), spans))
     return sorted(segments, key=lambda segment: segment.start)
 
 
-def _subjects(clip: Clip, *, together: bool) -> list[tuple[int | None, np.ndarray]]:
-    tracked = track(clip.points)
-    people = tracked[~np.isnan(tracked[..., 0]).all(axis=(1, 2))]
-    return [(None, people)] if together else list(enumerate(people[:, None]))
+def _repetitions(points: np.ndarray, layout: Layout, fps: float, start: int, end: int, margin: int) -> Spans:
+    """Those whose middle lies between `start` and `end`."""
+    first = max(start - margin, 0)
+    spans = [(first + a, first + b) for a, b in spans_in(points[:, first : end + margin], layout, fps)]
+    return tuple((max(a, start), min(b, end)) for a, b in spans if start <= (a + b) // 2 < end and b > start)
 
 
 def _visits(points: np.ndarray, longest_gap: int) -> Iterator[tuple[int, int]]:
@@ -91,25 +101,32 @@ def _visits(points: np.ndarray, longest_gap: int) -> Iterator[tuple[int, int]]:
 
 
 def _actions(scorer: WindowScorer, points: np.ndarray) -> Iterator[tuple[int, int, np.ndarray]]:
-    """Each stretch that the windows along it agree on, with its probabilities."""
+    """Each familiar stretch that the windows along it agree on, with its probabilities."""
 
     def score(spans: Sequence[tuple[int, int]]) -> np.ndarray:
+        """A row for each span: its probabilities, then its familiarity."""
         pieces = [points[:, max(start, 0) : end] for start, end in spans]
-        return np.concatenate([scorer(pieces[at : at + _AT_ONCE]) for at in range(0, len(pieces), _AT_ONCE)])
+        return np.vstack([np.column_stack(scorer(pieces[at : at + _AT_ONCE])) for at in range(0, len(spans), _AT_ONCE)])
 
     frames, window = points.shape[1], scorer.window * scorer.fps
     step = max(round(_STEP * window), round(_SHORTEST_STEP_SECONDS * scorer.fps), 1)
     middles = [min(start + step // 2, frames - 1) for start in range(0, frames, step)]
     lengths = [scorer.frames(scale) for scale in _SCALES]
-    along = np.mean([score([(at - n // 2, at + n - n // 2) for at in middles]) for n in lengths], axis=0)
+    windows = np.array([score([(at - n // 2, at + n - n // 2) for at in middles]) for n in lengths])
+    along, familiar_along = windows[..., :-1].mean(axis=0), windows[..., -1].max(axis=0)
 
     states = _likeliest_states(_evidence(along, scorer.idle) * step / window)
     for first, last in pairwise([0, *(np.flatnonzero(np.diff(states)) + 1).tolist(), len(states)]):
         start, end = first * step, min(last * step, frames)
-        if states[first] < len(scorer.classes) and end - start >= _SHORTEST_ACTION * window:
-            # The model was trained on whole actions, so it has the last word on each.
-            whole = end - start <= _LONGEST_ACTION * window
-            yield start, end, score([(start, end)])[0] if whole else along[first:last].mean(axis=0)
+        if states[first] == len(scorer.classes) or end - start < _SHORTEST_ACTION * window:
+            continue
+        if end - start <= _LONGEST_ACTION * window:
+            whole = score([(start, end)])[0]  # The model was trained on whole actions, so it has the last word on each.
+            scores, familiarity = whole[:-1], whole[-1]
+        else:
+            scores, familiarity = along[first:last].mean(axis=0), np.quantile(familiar_along[first:last], 0.75)
+        if familiarity >= scorer.run.unknown_below:
+            yield start, end, scores
 
 
 def _evidence(probabilities: np.ndarray, idle: int | None) -> np.ndarray:

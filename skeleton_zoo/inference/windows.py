@@ -9,11 +9,11 @@ import numpy as np
 from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.inference.classify import NOT_FINITE
 from skeleton_zoo.inference.predictors import predictor
+from skeleton_zoo.inference.tracks import USUAL_FPS as USUAL_FPS
 from skeleton_zoo.skeletons import Clip, Layout
 from skeleton_zoo.skeletons.motion import LEAST_MOTION, motion
 from skeleton_zoo.skeletons.preparation import NobodyError, prepare_clip
 
-USUAL_FPS = 30.0
 FEWEST_FRAMES = 3
 _LONGEST_GAP = 0.5  # Seconds. Someone unseen for longer has left, and no window joins before and after.
 _MOST_FRAMES = 100_000
@@ -23,9 +23,15 @@ class WindowScorer:
     """A model, the seconds that its actions take, and what counts as nothing happening."""
 
     def __init__(
-        self, model: Any, fps: float, window: float | None, idle_class: str | None, min_motion: float | None
+        self,
+        model: Any,
+        fps: float,
+        window: float | None = None,
+        idle_class: str | None = None,
+        min_motion: float | None = None,
+        unknown_below: float | None = None,
     ) -> None:
-        self.run = predictor(model)
+        self.run = predictor(model, unknown_below)
         self.spec, self.classes = self.run.spec, self.run.classes
         self.fps, self.window = fps, self.spec.duration if window is None else window
         if not (fps > 0 and self.window > 0 and fps * self.window <= _MOST_FRAMES):
@@ -53,8 +59,8 @@ class WindowScorer:
         """How many frames that many windows last."""
         return max(round(windows * self.window * self.fps), FEWEST_FRAMES)
 
-    def __call__(self, pieces: Sequence[np.ndarray]) -> np.ndarray:
-        """The probabilities for each piece (people, frames, joints, coordinates); zeros if it is empty or still."""
+    def __call__(self, pieces: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """The probabilities and familiarity of each (people, frames, joints, coordinates); zeros if empty or still."""
         batch = np.zeros((len(pieces), *self.spec.shape), np.float32)
         wanted = np.ones(len(pieces), bool)
         for index, piece in enumerate(pieces):
@@ -67,10 +73,11 @@ class WindowScorer:
             frames = max(piece.shape[1] for piece in pieces)
             wanted &= motion(batch, self.spec.layout, frames) >= self.min_motion
         probabilities = np.zeros((len(pieces), len(self.classes)), np.float32)
-        probabilities[wanted] = self.run(batch[wanted])
+        familiarity = np.zeros(len(pieces), np.float32)
+        probabilities[wanted], familiarity[wanted] = self.run.judge(batch[wanted])
         if np.isnan(probabilities).any():
             raise ValueError(NOT_FINITE.format(self._clip.name))
-        return probabilities
+        return probabilities, familiarity
 
 
 def checked_threshold(threshold: float) -> float:

@@ -4,6 +4,6 @@ A repetition leaves a pose and comes back to it (`loops`), and is like those aro
 """
 
 from skeleton_zoo.inference.counting.running import RunningCount
-from skeleton_zoo.inference.counting.whole import Repetitions, count, spans_in
+from skeleton_zoo.inference.counting.whole import Repetitions, Spans, count, spans_in
 
-__all__ = ["Repetitions", "RunningCount", "count", "spans_in"]
+__all__ = ["Repetitions", "RunningCount", "Spans", "count", "spans_in"]

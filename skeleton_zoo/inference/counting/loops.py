@@ -64,7 +64,7 @@ def _loops_of(poses: np.ndarray, jitter: np.ndarray, movement: Movement) -> Loop
     # Walking off and coming back is no repetition either, but a step out and back is.
     travel = np.maximum(lengths(place[end] - place[start]), lengths(place[along] - place[start, None]).max(axis=1) / 3)
     real = (noise < _MOST_JITTER * reach) & (travel < np.maximum(_FREE_TRAVEL * size, _MOST_TRAVEL * reach))
-    real &= size > 0
+    real &= (size > 0) & ((end < len(poses) - 2) | (miss < _UNDER_WAY))  # Or the recording stops before it does.
     home = (poses[start[real]] + poses[end[real]]) / 2
     shape = sum(poses[along[real, at::4]] for at in range(4)) / 4 - home[:, None]
     times = (column[real] for column in (start, end, leaves, returns))
