@@ -12,7 +12,7 @@ from skeleton_zoo.inference.classify import Prediction
 from skeleton_zoo.inference.counting import RunningCount
 from skeleton_zoo.inference.live_scores import LiveScores, Watched
 from skeleton_zoo.inference.tracks import USUAL_FPS
-from skeleton_zoo.inference.windows import WindowScorer, checked_threshold
+from skeleton_zoo.inference.windows import LIVE_THRESHOLD, WindowScorer, checked_threshold
 from skeleton_zoo.skeletons import Layout
 
 _LAG = 0.6  # Windows by which a label outlasts its action.
@@ -48,7 +48,7 @@ class Recognizer:
         min_score: float | None = None,
         window: float | None = None,
         idle_class: str | None = None,
-        threshold: float = 0.5,
+        threshold: float = LIVE_THRESHOLD,
         min_motion: float | None = None,
         unknown_below: float | None = None,
     ) -> None:

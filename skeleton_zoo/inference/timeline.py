@@ -1,7 +1,7 @@
 """A long recording as a list of actions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from skeleton_zoo._util.messages import not_a_clip
 from skeleton_zoo.inference.counting import Spans, spans_in
 from skeleton_zoo.inference.tracks import checked_fps, followed_people
-from skeleton_zoo.inference.windows import FEWEST_FRAMES, WindowScorer, checked_threshold
+from skeleton_zoo.inference.windows import FEWEST_FRAMES, THRESHOLD, WindowScorer, checked_threshold
 from skeleton_zoo.skeletons import Clip, Layout
 from skeleton_zoo.skeletons.preparation import NobodyError
 
@@ -53,7 +53,7 @@ def timeline(
     fps: float | None = None,
     window: float | None = None,
     idle_class: str | None = None,
-    threshold: float = 0.3,
+    threshold: float = THRESHOLD,
     min_motion: float | None = None,
     unknown_below: float | None = None,
 ) -> list[Segment]:
@@ -72,24 +72,30 @@ def timeline(
     threshold = checked_threshold(threshold)
     if not clip.seen.any():
         raise NobodyError(f"{clip.name} has nobody in it.")
-    segments, people = [], followed_people(clip)
+    people, margin = followed_people(clip), scorer.frames(_MARGIN)
+    likely = (segment for segment in actions_in(scorer, people) if segment.probability >= threshold)
+    return sorted((_counted(each, people, clip.layout, fps, margin) for each in likely), key=lambda each: each.start)
+
+
+def actions_in(scorer: WindowScorer, people: np.ndarray) -> Iterator[Segment]:
+    """The segments of followed people, however improbable, and not yet counted."""
     subjects = [(None, people)] if scorer.spec.people > 1 else list(enumerate(people[:, None]))
     for person, points in subjects:
         for arrival, departure in _visits(points, scorer.longest_gap):
             for first, last, scores in _actions(scorer, points[:, arrival:departure]):
                 best, start, end = int(scores.argmax()), arrival + first, arrival + last
-                if best != scorer.idle and scores[best] >= threshold:
-                    spans = _repetitions(points, clip.layout, fps, start, end, scorer.frames(_MARGIN))
+                if best != scorer.idle and scores[best] > 0:
                     action = scorer.classes[best], float(scores[best]), person
-                    segments.append(Segment(start / fps, end / fps, *action, start, end, len(spans), spans))
-    return sorted(segments, key=lambda segment: segment.start)
+                    yield Segment(start / scorer.fps, end / scorer.fps, *action, start, end)
 
 
-def _repetitions(points: np.ndarray, layout: Layout, fps: float, start: int, end: int, margin: int) -> Spans:
-    """Those whose middle lies between `start` and `end`."""
-    first = max(start - margin, 0)
-    spans = [(first + a, first + b) for a, b in spans_in(points[:, first : end + margin], layout, fps)]
-    return tuple((max(a, start), min(b, end)) for a, b in spans if start <= (a + b) // 2 < end and b > start)
+def _counted(segment: Segment, people: np.ndarray, layout: Layout, fps: float, margin: int) -> Segment:
+    """With the repetitions whose middle lies in the segment."""
+    start, end, first = segment.start_frame, segment.end_frame, max(segment.start_frame - margin, 0)
+    own = people if segment.person is None else people[segment.person, None]
+    found = [(first + a, first + b) for a, b in spans_in(own[:, first : end + margin], layout, fps)]
+    spans = tuple((max(a, start), min(b, end)) for a, b in found if start <= (a + b) // 2 < end)
+    return replace(segment, repetitions=len(spans), spans=spans)
 
 
 def _visits(points: np.ndarray, longest_gap: int) -> Iterator[tuple[int, int]]:

@@ -15,6 +15,7 @@ from skeleton_zoo.skeletons.motion import LEAST_MOTION, motion
 from skeleton_zoo.skeletons.preparation import NobodyError, prepare_clip
 
 FEWEST_FRAMES = 3
+THRESHOLD, LIVE_THRESHOLD = 0.3, 0.5
 _LONGEST_GAP = 0.5  # Seconds. Someone unseen for longer has left, and no window joins before and after.
 _MOST_FRAMES = 100_000
 

@@ -1,7 +1,6 @@
 """The repetitions that a steady set must have had while its poses were lost or garbled."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from skeleton_zoo.inference.counting.loops import Loops
 from skeleton_zoo.inference.counting.movement import Movement, lengths
@@ -15,7 +14,7 @@ _BUSY = 1.6  # Reaches travelled in a beat. A repetition travels two, and a rest
 def spans_in_rhythm(found: Loops, movement: Movement) -> np.ndarray:
     """(repetitions, 2): the first sample of each and the one after its last, with the missed beats filled in."""
     spans = np.column_stack([found.start, found.end + 1])
-    if len(found) > _AROUND:
+    if len(found) > _AROUND + 1:
         spans = np.vstack([spans, *_missed(found, movement)])
         spans = spans[np.argsort(spans.sum(axis=1))]
     shared = np.flatnonzero(spans[1:, 0] < spans[:-1, 1])
@@ -26,7 +25,8 @@ def spans_in_rhythm(found: Loops, movement: Movement) -> np.ndarray:
 def _missed(found: Loops, movement: Movement) -> list[np.ndarray]:
     middles = (found.leaves + found.returns) / 2
     gaps = np.diff(middles)
-    around = np.sort(sliding_window_view(np.pad(gaps, _AROUND, mode="reflect"), 2 * _AROUND + 1), axis=1)
+    mirrored = np.r_[gaps[_AROUND:0:-1], gaps, gaps[-2 : -2 - _AROUND : -1]]
+    around = np.sort(mirrored[np.arange(len(gaps))[:, None] + np.arange(2 * _AROUND + 1)], axis=1)
     beats = around[:, _AROUND - 1]  # Just under the median, as missed beats lengthen gaps.
     steady = np.sort(np.abs(around - beats[:, None]), axis=1)[:, _AROUND] < _STEADY * beats
     missed = (gaps / beats - 0.6).astype(int)

@@ -117,6 +117,6 @@ def _in_real_sets(loops: Loops, rate: float) -> np.ndarray:
     believed &= (total > _STRAY_TOTAL * total[main]) | (total / count > _STRAY_REACH * total[main] / count[main])
 
     # One large, clean loop with little else about it is a single repetition, or the first of a live set.
-    so_far = np.r_[0, np.cumsum(loops.reach)]
+    so_far = np.r_[0, np.add.accumulate(loops.reach)]
     alone = (loops.reach > _LONE_SHARE * (so_far[last] - so_far[first])) & (loops.miss < _LONE_MISS)
     return believed | (alone & (loops.reach > _USUAL_REACH) & (loops.jitter < _USUAL_JITTER))
