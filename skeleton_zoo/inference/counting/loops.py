@@ -13,8 +13,8 @@ _RETURNS = (0.25, 0.5, 0.75)  # How near to that pose it must come back. Each gi
 _AT_REST = 0.12
 _UNDER_WAY = 0.3
 _MOST_JITTER = 0.33
-_MOST_TRAVEL = 2.5  # A lunge may take someone across the floor; a stride goes much further for its change of pose.
-_FREE_TRAVEL = 0.8  # In body sizes: what anyone may drift.
+_MOST_TRAVEL = 1.5  # A lunge may take someone across the floor; a stride goes much further for its change of pose.
+_FREE_TRAVEL = 0.4  # In body sizes: what anyone may drift.
 _PARTS = 6
 _AT_ONCE = 64
 

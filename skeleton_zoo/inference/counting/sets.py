@@ -1,5 +1,7 @@
 """Which loops are repetitions: those that are like their neighbours, and together make a set."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from skeleton_zoo.inference.counting.loops import Loops
@@ -24,6 +26,7 @@ _STRAY_REACH = 0.5  # These are shares of the main set nearby.
 _STRAY_TOTAL = 0.35
 _LONE_SHARE = 0.6
 _LONE_MISS = 0.3
+_STROKES_DIFFER = 0.1
 _AT_ONCE = 128
 
 
@@ -32,7 +35,7 @@ def repetitions_among(loops: Loops, rate: float) -> Loops:
     if not len(loops):
         return loops
     chosen = loops[_best_chains(loops, rate)]
-    return chosen[_in_real_sets(chosen, rate)]
+    return _strokes_joined(chosen[_in_real_sets(chosen, rate)], rate)
 
 
 def _likeness(these: Loops, those: Loops, rate: float) -> np.ndarray:
@@ -120,3 +123,19 @@ def _in_real_sets(loops: Loops, rate: float) -> np.ndarray:
     so_far = np.r_[0, np.add.accumulate(loops.reach)]
     alone = (loops.reach > _LONE_SHARE * (so_far[last] - so_far[first])) & (loops.miss < _LONE_MISS)
     return believed | (alone & (loops.reach > _USUAL_REACH) & (loops.jitter < _USUAL_JITTER))
+
+
+def _strokes_joined(loops: Loops, rate: float) -> Loops:
+    """Two different loops, a pause, and the same two again are two repetitions of a gesture such as drawing an X."""
+    if len(loops) < 4:
+        return loops
+    gaps, length = loops.leaves[1:] - loops.returns[:-1], loops.end - loops.start
+    around = np.r_[np.inf, gaps, np.inf]
+    paired = np.minimum(around[:-2], around[2:]) > 1.5 * gaps + length[1:] / 3
+    first = np.zeros(len(loops), bool)
+    for at in np.flatnonzero(paired[:-2] & paired[2:]):
+        alike = _likeness(loops[at : at + 4], loops[at : at + 4], rate)
+        if (alike[0, 2] + alike[1, 3]) / 2 > max(alike[0, 1], alike[2, 3]) + _STROKES_DIFFER:
+            first[[at, at + 2]] = True
+    last = np.arange(len(loops)) + first
+    return replace(loops, end=loops.end[last], returns=loops.returns[last])[~np.r_[False, first[:-1]]]
