@@ -152,3 +152,9 @@ def test_real_videos_are_counted(beside_data):
     tuned_on = np.argsort(data["labels"], kind="stable")[::2]
     errors = [counted(videos[video], layout) - data["counts"][video] for video in tuned_on]
     assert np.mean(np.abs(errors) <= 1) >= 0.7
+
+
+def test_a_gesture_of_two_strokes_counts_once_but_two_like_repetitions_count_twice():
+    seconds, pauses = [1.0] * 8, [0, 3] * 4
+    assert counted(raises(seconds, pauses, arms=(LEFT_ARM + RIGHT_ARM, [*LEFT_ARM, *RIGHT_ARM, 5]))[0]) == 4
+    assert counted(raises(seconds, pauses)[0]) == 8

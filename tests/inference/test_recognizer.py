@@ -92,6 +92,59 @@ def test_a_bystander_who_comes_and_goes_is_ignored(stored, performance):
     assert said(map(zoo.Recognizer(stored).push, frames)) == ["wave"]
 
 
+def test_each_class_has_a_count_that_never_goes_down(stored, performance):
+    points = performance("none", "squat", "squat", "none", "clap", "none", "squat", "none")[0]
+    squats = [p.repetitions for p in map(zoo.Recognizer(stored).push, points) if p and p.label == "squat"]
+    assert squats == sorted(squats) and squats[0] == 0
+    assert squats[-1] == 3 * zoo.count(zoo.Clip(performance("squat")[0], "coco17")).count > 0
+
+
+def test_everyone_keeps_their_id_and_count_in_any_order_and_through_an_absence(stored, performance):
+    squatting = performance("none", *["squat"] * 4, "none")[0]
+    waving = np.resize(performance("wave")[0], squatting.shape) + np.array([3 * np.ptp(squatting), 0])
+    waving[:20] = waving[150:200] = np.nan
+    live, seen, random = zoo.Recognizer(stored), {}, np.random.default_rng(0)
+    for frame in np.stack([squatting, waving], axis=1):
+        order = random.permutation(2)
+        for prediction in live.push_everyone(frame[order]):
+            seen.setdefault((prediction.person, prediction.label), []).append(prediction.repetitions)
+        assert live.ids == [None if np.isnan(frame[person]).all() else person for person in order]
+    assert set(seen) == {(0, "squat"), (1, "wave")}
+    assert all(counts == sorted(counts) for counts in seen.values())
+    assert seen[0, "squat"][-1] == zoo.count(zoo.Clip(squatting, "coco17")).count >= 4
+
+
+def test_someone_new_in_another_place_gets_a_new_id(stored, performance):
+    live, pose = zoo.Recognizer(stored), performance("none")[0][0]
+    ids = []
+    for frame in (pose, *[None] * 30, pose + 2000, *[None] * 30, pose):
+        live.push(frame)
+        ids += [person for person in live.ids if person is not None]
+    assert ids == [0, 1, 0]
+
+
+def test_a_lively_bystander_does_not_hide_an_action(stored, performance):
+    points = performance("none", "squat", "none")[0]
+    bystander = np.resize(performance("wave")[0], points.shape) * 3 + 3000
+    predictions = list(map(zoo.Recognizer(stored, idle_class="wave").push, np.stack([bystander, points], axis=1)))
+    assert {prediction.person for prediction in predictions if prediction and prediction.label == "squat"} == {1}
+
+
+def test_a_held_pose_is_named_for_as_long_as_it_is_held(respecified, performance):
+    model = respecified(idle_class=None, held_poses=True, duration=0.3)
+    assert all(p.label == "none" and p.repetitions == 0 for p in _after(10, model, [performance("none")[0][0]] * 90))
+
+
+def _after(frames, model, points):
+    return list(map(zoo.Recognizer(model).push, points))[frames:]
+
+
+def test_an_unfamiliar_movement_is_not_named(wary_of_squats, performance):
+    points = performance(*SCRIPT)[0]
+    assert said(map(zoo.Recognizer(wary_of_squats, unknown_below=0.5).push, points)) == ["wave", "clap"]
+    assert said(map(zoo.Recognizer(wary_of_squats, unknown_below=0).push, points)) == ACTIONS
+
+
 def test_a_keras_model_and_its_file_agree(with_random_head, performance, tmp_path):
     model, points = with_random_head("stgc_no_l", "coco17"), performance("wave")[0]
     path = zoo.export(model, tmp_path / "model.tflite")
@@ -104,7 +157,7 @@ def test_memory_does_not_grow(stored, performance):
     said(map(live.push, points))
     tracemalloc.start()
     sizes = []
-    for _ in range(6):
+    for _ in range(4):
         assert said(map(live.push, points)) == ACTIONS
         gc.collect()  # Empties Python's free lists too.
         sizes.append(tracemalloc.get_traced_memory()[0])

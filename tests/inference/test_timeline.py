@@ -49,6 +49,22 @@ def test_each_person_has_their_own_segments_though_slots_swap(stored, performanc
     assert_finds([segment for segment in segments if segment.person == 1], squats)
 
 
+def test_a_segment_has_the_repetitions_that_count_finds(stored, performance):
+    clip = zoo.Clip(performance("none", *["squat"] * 4, "none")[0], "coco17")
+    segments, whole = zoo.timeline(stored, clip), zoo.count(clip)
+    assert sum(segment.repetitions for segment in segments) == whole.count >= 4
+    spans = [span for segment in segments for span in segment.spans]
+    assert np.abs(np.subtract(spans, whole.spans)).max() < 15
+    assert all(s.start_frame <= start < end <= s.end_frame for s in segments for start, end in s.spans)
+
+
+def test_an_unfamiliar_movement_gives_no_segment(wary_of_squats, performance):
+    points, truth = performance(*SCRIPT)
+    clip = zoo.Clip(points, "coco17")
+    assert_finds(zoo.timeline(wary_of_squats, clip, unknown_below=0.5), [each for each in truth if each[0] != "squat"])
+    assert_finds(zoo.timeline(wary_of_squats, clip, unknown_below=0), truth)
+
+
 def test_a_two_person_model_sees_the_pair(with_random_head, performance):
     points, _ = performance("wave")
     clip = zoo.Clip([points, points + 1000], "coco17")

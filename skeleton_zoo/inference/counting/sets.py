@@ -26,7 +26,7 @@ _STRAY_REACH = 0.5  # These are shares of the main set nearby.
 _STRAY_TOTAL = 0.35
 _LONE_SHARE = 0.6
 _LONE_MISS = 0.3
-_STROKES_DIFFER = 0.1
+_STROKES_DIFFER = 0.7
 _AT_ONCE = 128
 
 
@@ -126,16 +126,16 @@ def _in_real_sets(loops: Loops, rate: float) -> np.ndarray:
 
 
 def _strokes_joined(loops: Loops, rate: float) -> Loops:
-    """Two different loops, a pause, and the same two again are two repetitions of a gesture such as drawing an X."""
-    if len(loops) < 4:
+    """Two different loops and a pause, three times over, are three repetitions of a gesture such as drawing an X."""
+    if len(loops) < 6:
         return loops
     gaps, length = loops.leaves[1:] - loops.returns[:-1], loops.end - loops.start
     around = np.r_[np.inf, gaps, np.inf]
     paired = np.minimum(around[:-2], around[2:]) > 1.5 * gaps + length[1:] / 3
     first = np.zeros(len(loops), bool)
-    for at in np.flatnonzero(paired[:-2] & paired[2:]):
-        alike = _likeness(loops[at : at + 4], loops[at : at + 4], rate)
-        if (alike[0, 2] + alike[1, 3]) / 2 > max(alike[0, 1], alike[2, 3]) + _STROKES_DIFFER:
-            first[[at, at + 2]] = True
+    for at in np.flatnonzero(paired[:-4] & paired[2:-2] & paired[4:]):
+        unlike = 1.02 - _likeness(loops[at : at + 6], loops[at : at + 6], rate)  # Slight differences are chance.
+        if unlike.diagonal(2).mean() < _STROKES_DIFFER * unlike.diagonal(1).mean():
+            first[at : at + 6 : 2] = True
     last = np.arange(len(loops)) + first
     return replace(loops, end=loops.end[last], returns=loops.returns[last])[~np.r_[False, first[:-1]]]
