@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import skeleton_zoo as zoo
 from skeleton_zoo.datasets import synthetic
-from skeleton_zoo.inference.counting import RunningCount, count
+from skeleton_zoo.inference.counting import RunningCount, count, whole
 
 STANDING = synthetic.clip("none", layout="coco17").points[0, 0]
 HEIGHT = np.ptp(STANDING[:, 1])
@@ -158,3 +158,10 @@ def test_a_gesture_of_two_strokes_counts_once_but_two_like_repetitions_count_twi
     seconds, pauses = [1.0] * 8, [0, 3] * 4
     assert counted(raises(seconds, pauses, arms=(LEFT_ARM + RIGHT_ARM, [*LEFT_ARM, *RIGHT_ARM, 5]))[0]) == 4
     assert counted(raises(seconds, pauses)[0]) == 8
+
+
+@pytest.mark.parametrize("pause", [0, 4])
+def test_blocks_of_a_long_recording_lose_and_add_nothing(monkeypatch, pause):
+    monkeypatch.setattr(whole, "_BLOCK_SECONDS", 50)
+    monkeypatch.setattr(whole, "_OVERLAP_SECONDS", 20)
+    assert counted(raises([2.3] * 70, pause, fps=10)[0], fps=10) == 70

@@ -1,5 +1,6 @@
 """The repetitions in a whole recording."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,8 @@ from skeleton_zoo.inference.tracks import checked_fps, followed_people
 from skeleton_zoo.skeletons import Clip, Layout
 
 Spans = tuple[tuple[int, int], ...]
+_BLOCK_SECONDS = 900
+_OVERLAP_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,32 @@ def count(clip: Clip, *, fps: float | None = None, person: int | None = None) ->
 
 def spans_in(people: np.ndarray, layout: Layout, fps: float) -> Spans:
     """The repetitions of whoever does most, among followed people (people, frames, joints, coordinates)."""
-    step, most = frames_per_sample(fps), np.zeros((0, 2), int)
-    for points in people:
-        if movement := movement_of(points[::step], layout, fps / step):
-            spans = spans_in_rhythm(repetitions_among(loops_in(movement), movement.rate), movement)
-            most = max(most, spans, key=len)
-    return tuple((start, end) for start, end in np.minimum(most * step, people.shape[1]).tolist())
+    step = frames_per_sample(fps)
+    most = max((_in_blocks(points[::step], layout, fps / step) for points in people), key=len, default=[])
+    return tuple((start * step, min(end * step, people.shape[1])) for start, end in most)
+
+
+def _in_blocks(points: np.ndarray, layout: Layout, rate: float) -> list[tuple[int, int]]:
+    """A long recording is taken in overlapping blocks, so that the memory needed does not grow with it."""
+    block, overlap = (math.ceil(seconds * rate) for seconds in (_BLOCK_SECONDS, _OVERLAP_SECONDS))
+    found, done = list[tuple[int, int]](), 0
+    while done < len(points):
+        first, until = max(done - overlap, 0), done + block
+        spans = first + _spans(points[first : until + overlap], layout, rate)
+        if until + overlap >= len(points):
+            until = len(points)
+        else:  # Hand over in the longest pause near the end.
+            edges = np.clip(np.r_[0, spans.ravel(), until], until - overlap, until).reshape(-1, 2)
+            pauses = edges[(edges[:, 1] > until - overlap) & (edges[:, 0] < until)]
+            until = int(max(pauses.tolist(), key=lambda pause: pause[1] - pause[0], default=[until])[0])
+        found += [
+            (max(start, done), min(end, until)) for start, end in spans.tolist() if done <= (start + end) // 2 < until
+        ]
+        done = until
+    return found
+
+
+def _spans(points: np.ndarray, layout: Layout, rate: float) -> np.ndarray:
+    if not (movement := movement_of(points, layout, rate)):
+        return np.zeros((0, 2), int)
+    return spans_in_rhythm(repetitions_among(loops_in(movement), rate), movement)
