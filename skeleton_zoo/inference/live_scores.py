@@ -42,7 +42,8 @@ class Watched:
         probabilities, familiarity = scorer([self.since(now + 1 - scorer.frames(scale)) for scale in _SCALES])
         kept = math.exp((self.last_look - now) / (_MEMORY * scorer.window * scorer.fps))
         self.scores = kept * self.scores + (1 - kept) * probabilities.mean(axis=0)
-        self.familiarity, self.last_look = float(familiarity.max()), now
+        # A window that holds only a part of an action is unfamiliar, so the one that shows it best is asked.
+        self.familiarity, self.last_look = float(familiarity[probabilities[:, self.scores.argmax()].argmax()]), now
         return True
 
     def since(self, first: int) -> np.ndarray:

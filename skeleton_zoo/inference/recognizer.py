@@ -53,7 +53,7 @@ class Recognizer:
         unknown_below: float | None = None,
     ) -> None:
         self._scorer = scorer = WindowScorer(model, fps, window, idle_class, min_motion, unknown_below)
-        self._read = FrameReader(layout, channels, likely=scorer.spec.clip_layout)
+        self._read = FrameReader(layout, channels, axes=axes, min_score=min_score, likely=scorer.spec)
         self.classes, self.window, self.idle_class = scorer.classes, scorer.window, scorer.idle_class
         self.fps, self.threshold = fps, checked_threshold(threshold)
         self._layout: Layout | None = None
