@@ -11,8 +11,10 @@ if TYPE_CHECKING:
     from skeleton_zoo import constraints, datasets, graphs, layers, plot
     from skeleton_zoo.deploy.export import export
     from skeleton_zoo.evaluation.clips import evaluate
+    from skeleton_zoo.evaluation.events import evaluate_timeline
     from skeleton_zoo.formats import read
     from skeleton_zoo.inference.classify import Prediction, classify
+    from skeleton_zoo.inference.counting import RunningCount, count
     from skeleton_zoo.inference.embed import embed
     from skeleton_zoo.inference.recognizer import Recognizer
     from skeleton_zoo.inference.timeline import timeline
@@ -28,12 +30,15 @@ __all__ = [
     "Layout",
     "Prediction",
     "Recognizer",
+    "RunningCount",
     "build",
     "classify",
     "constraints",
+    "count",
     "datasets",
     "embed",
     "evaluate",
+    "evaluate_timeline",
     "export",
     "finetune",
     "graphs",
@@ -58,6 +63,9 @@ __getattr__ = lazy_names(
         "evaluate": "evaluation.clips",
         "export": "deploy.export",
         "finetune": "training.few_shot.finetuning",
+        "count": "inference.counting",
+        "RunningCount": "inference.counting",
+        "evaluate_timeline": "evaluation.events",
         "list_models": "models.catalog",
         "load": "models.loading",
         "read": "formats",
