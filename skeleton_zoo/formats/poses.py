@@ -1,6 +1,6 @@
 """What a parser finds in a file, before anything is decided about its layout."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,3 +50,10 @@ class Poses:
     def has_numbers(self) -> bool:
         """Whether anything is neither zero nor NaN."""
         return bool((np.abs(self.values) > 0).any())
+
+    def within(self, take: Take) -> "Poses":
+        """One of the takes."""
+        frames, each_frame = slice(take.start, take.stop), ("labels", "images", "numbers", "times")
+        parts = {name: own[frames] for name in each_frame if (own := getattr(self, name)) is not None}
+        people = self.person_labels and [labels[frames] for labels in self.person_labels]
+        return replace(self, values=self.values[:, frames], takes=(), person_labels=people, **parts)

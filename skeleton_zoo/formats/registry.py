@@ -22,9 +22,12 @@ PARSERS = {
     ".jsonl": "json_files.read_json",
     ".npy": "arrays.read_arrays",
     ".npz": "arrays.read_arrays",
+    ".parquet": "table_files.read_parquet",
     ".skeleton": "ntu_skeleton.read_skeleton",
+    ".trc": "delimited.read_trc",
     ".tsv": "delimited.read_delimited",
     ".txt": "ultralytics.read_txt",
+    ".xlsx": "table_files.read_xlsx",
 }
 
 

@@ -1,37 +1,55 @@
-"""Reading many recordings, with what they hold decided once for all of them."""
+"""Reading many files, with what they hold decided once for all of them."""
 
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from skeleton_zoo._util.messages import Tell, listed, progress
+from skeleton_zoo.formats.folders.discovery import labels_beside
+from skeleton_zoo.formats.folders.frame_folders import read_frames
 from skeleton_zoo.formats.infer.options import Options
+from skeleton_zoo.formats.parsers.arrays import load_array, poses_of_array
+from skeleton_zoo.formats.parsers.cells import as_name
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.formats.reading import interpret, parse_recording
+from skeleton_zoo.formats.registry import naming
 from skeleton_zoo.skeletons.clip import Clip
 from skeleton_zoo.skeletons.preparation import NobodyError
 
 
-@dataclass
-class LabelledFile:
-    """A file's clip, with the `labels` and `cuts` of its `Poses`."""
+def parse_file(path: Path, options: Options, tell: Tell) -> Poses | Clip:
+    """What one of `pose_files` holds, which may be many clips."""
+    if path.is_dir():
+        return read_frames(path, tell, several=True)
+    if not (beside := labels_beside(path)):
+        return parse_recording(path, tell)
+    with naming(beside):
+        labels = load_array(beside)
+        labels = labels.argmax(axis=1) if labels.ndim == 2 and labels.shape[1] > 1 else labels  # One-hot.
+    with naming(path):
+        if (array := load_array(path)).shape[:1] != (labels.size,):
+            raise ValueError(f"its shape {array.shape} does not go with the {labels.size} labels of {beside.name}")
+        poses = poses_of_array(array, labels.size)
+    names = [as_name(label) or None for label in labels.ravel().astype(str).tolist()]
+    length = poses.values.shape[1] // max(labels.size, 1)
+    poses.labels = np.repeat(np.array(names, object), length).tolist()
+    return replace(poses, sequence=True) if length > 1 else replace(poses, takes=())
 
-    path: Path
-    clip: Clip
-    labels: list[str | None] | None = None
-    cuts: tuple[int, ...] = ()
 
-
-def parse_all(files: list[Path], optional: set[Path], tell: Tell) -> dict[Path, Poses | Clip]:
+def parse_all(files: list[Path], optional: set[Path], options: Options, tell: Tell) -> dict[Path, Poses | Clip]:
     """What each file holds. Files that cannot be read fail the call together; `optional` ones are only named."""
     found, failures = {}, {}
-    for file in progress(files, "Reading", unit="file"):
+    for file in progress(files, "Reading", unit="file") if len(files) > 1 else files:
         try:
-            found[file] = parse_recording(file, tell)
+            found[file] = parse_file(file, options, tell)
         except NobodyError:
             found[file] = Poses.of_nobody()
         except (ValueError, OSError) as error:
             if file in optional:
-                tell(f"Passed over a file in no class folder. {error}")
+                tell(f"Passed over a file. {error}")
             else:
                 failures[file] = str(error)
     if failures:
@@ -41,12 +59,16 @@ def parse_all(files: list[Path], optional: set[Path], tell: Tell) -> dict[Path, 
     return found
 
 
-def read_all(found: dict[Path, Poses | Clip], options: Options, fps: float | None, tell: Tell) -> list[LabelledFile]:
-    """The recordings in one layout. Those with nobody in them are named and left out."""
-    clips = interpret(found, replace(options, fps=fps), tell)
-    return [
-        LabelledFile(file, clip, poses.labels, tuple(take.start for take in poses.takes))
-        if isinstance(poses := found[file], Poses)
-        else LabelledFile(file, clip)
-        for file, clip in clips.items()
-    ]
+def read_all(found: Mapping[Path, Poses | Clip], options: Options, tell: Tell, skip: Tell | None) -> dict[Path, Clip]:
+    """The files as clips of one layout. With `skip`, those that do not go with the most are only named."""
+    forms: dict[object, dict[Path, Poses | Clip]] = defaultdict(dict)
+    for file, poses in found.items() if skip else ():
+        forms[poses.form if isinstance(poses, Poses) else poses.layout][file] = poses
+    kept: dict[Path, Poses | Clip] = {}
+    for group in sorted(forms.values(), key=len, reverse=True) if len(forms) > 1 else ():
+        try:
+            interpret(kept | group, options, lambda _: None)
+            kept |= group
+        except ValueError as error:
+            (skip or tell)(f"Left out {listed(list(group), len(group))}. {error}")
+    return interpret({file: poses for file, poses in found.items() if not kept or file in kept}, options, tell)

@@ -5,18 +5,22 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from skeleton_zoo._util.files import PathLike
 from skeleton_zoo._util.messages import Tell, listed, say
 from skeleton_zoo.formats.infer.people_axis import could_be_one_frame
+from skeleton_zoo.formats.parsers.arrays import load_array
 from skeleton_zoo.formats.parsers.placing import last_number
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.formats.registry import PARSERS, parse
 
 _PAPERWORK = re.compile(r"(read_?me|licen[cs]e|copying|notice|changelog|requirements|citation)(?![a-z])", re.I)
-# These may well hold poses, so they are named when they are passed over.
-_UNREADABLE = {".c3d", ".fbx", ".h5", ".hdf5", ".mat", ".npz", ".parquet", ".pkl", ".pt", ".trc", ".xls", ".xlsx"}
+# Files of any other kind might hold poses, so they are named when they are passed over.
+_HARMLESS = re.compile(r"\.(md|rst|pdf|html|py|ipynb|sh|bat|ya?ml|toml|ini|cfg|log|db|asf|keras|tflite)$", re.I)
+_POINTS = re.compile(r"(?<![a-z])(x|data|features|keypoints|landmarks|poses|sequences)(?![a-z])", re.I)
+ANNOTATIONS = "annotations.csv"
 _LARGEST_FRAME_BYTES = 2**18
 
 
@@ -25,20 +29,45 @@ def pose_files(folder: PathLike, tell: Tell = say) -> list[Path]:
     root = Path(folder)
     if not root.is_dir():
         raise (NotADirectoryError if root.exists() else FileNotFoundError)(f"There is no folder {root}.")
-    found = list(_recordings(root, set()))
-    stems = {path.with_suffix("") for path in found if path.suffix.lower() in PARSERS}
-    unreadable = [path for path in found if path.suffix.lower() in _UNREADABLE and path.is_file()]
-    if alone := [path for path in unreadable if path.with_suffix("") not in stems]:
-        tell(f"Passed over {listed(alone, len(alone))}: save poses as CSV, JSON, .npy or BVH.")
-    passed_over = set(unreadable)
-    return [path for path in found if path not in passed_over]
+    found, others = [], []
+    for path in _recordings(root, set()):
+        (found if path.suffix.lower() in PARSERS or path.is_dir() else others).append(path)
+    labels = {labels_beside(path) for path in found}
+    found = [path for path in found if path not in labels]
+    stems = {path.with_suffix("") for path in found}
+    if alone := [path for path in others if path.with_suffix("") not in stems and not is_footage(path)]:
+        tell(f"Passed over {listed(alone, len(alone))}: save poses as CSV, JSON, .npy or BVH, and unpack archives.")
+    return found
+
+
+def is_footage(path: Path) -> bool:
+    return path.suffix.lower() in (".avi", ".jpeg", ".jpg", ".mkv", ".mov", ".mp4", ".png", ".webm")
+
+
+def labels_beside(path: Path) -> Path | None:
+    """The y.npy or labels.npy of an X.npy, y_train.npy of X_train.npy and so on."""
+    if path.suffix.lower() != ".npy" or not _POINTS.search(path.stem) or re.search(r"\d\d", path.stem):
+        return None
+    names = (_POINTS.sub(word, path.name, count=1) for word in ("y", "Y", "labels", "label", "Labels", "targets"))
+    beside = next((own for name in names if (own := path.with_name(name)).is_file()), None)
+    with suppress(ValueError):  # It is named when it is read.
+        if beside and (labels := load_array(beside)).dtype.kind == "f" and (labels % 1).any():
+            return None  # Two letters of a hand alphabet.
+    return beside
+
+
+def holds_no_poses(path: Path) -> bool:
+    """Whether its name is that of a list of classes or of settings."""
+    return bool(
+        re.match(r"(\w+_)?(class(es)?|labels?|actions|meta|metadata|config|settings|info)(?![a-z])", path.name.lower())
+    )
 
 
 def frame_files(folder: Path, tell: Tell = say) -> list[Path]:
     """A folder's files if they hold a frame each, or else none."""
     files = _contents(folder)[0]
     frames = _frames_among(files)
-    if frames and (others := sorted(set(files) - set(frames))):
+    if frames and (others := sorted(set(filterfalse(is_footage, files)) - set(frames))):
         tell(f"Passed over, among files of one frame each: {listed(others, len(others))}.")
     return frames
 
@@ -75,13 +104,15 @@ def _contents(folder: Path) -> tuple[list[Path], list[Path]]:
 
 
 def _may_hold_poses(path: Path) -> bool:
-    if path.suffix.lower() != ".txt":
-        return path.suffix.lower() in PARSERS or path.suffix.lower() in _UNREADABLE
+    if _HARMLESS.search(path.name) or path.name.lower() == ANNOTATIONS:
+        return False
+    if path.suffix.lower() not in (".txt", ""):
+        return True
     if _PAPERWORK.match(path.name) or not path.is_file():
         return False
     with path.open("rb") as file:
         text = file.read(2**16)
-    return sum(text.count(digit) for digit in b"0123456789") > len(text) / 4
+    return sum(text.count(digit) for digit in b"0123456789") >= len(text) / 4
 
 
 def _frames_among(files: list[Path]) -> list[Path]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ BLANKS = {"", "-", "--", "?", "na", "n/a", "nan", "null", "none", "<na>", "undef
 NULLS = ("", "nan", "NaN", "null", "NA", "N/A", "n/a")  # Blank even as a label, unlike "none".
 UNNAMED = "(no name)"
 NUMBER = re.compile(r"[-+\u2212(]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?[-)]?")
+_SEVERAL = re.compile(r"[\[({].*[\])}]|([-+.\de]+[ ,;]+)+[-+.\de]+|x ?[:=].*", re.S | re.I)
+_ONE_OF_SEVERAL = re.compile(r"(?<![\w.])(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|none|null)(?![\w.])", re.I)
 
 
 @dataclass
@@ -21,10 +23,21 @@ class Table:
     names: tuple[str, ...]
     columns: Sequence[Any]
     first_row: int = 1
+    _kinds: dict[int, tuple[list[str], np.ndarray]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def rows(self, chosen: np.ndarray) -> "Table":
+        picked = (own[chosen] if isinstance(own, np.ndarray) else [own[row] for row in chosen] for own in self.columns)
+        return Table(self.names, list(picked))
+
+    def is_blank(self, index: int) -> bool:
+        return not as_name(self.columns[index][0]) and self.kinds(index)[0] == [""]
 
     def numbers(self, indices: Sequence[int], dtype: type = np.float32) -> np.ndarray:
         """(rows, indices), with NaN for blank cells and for the index -1."""
-        block: np.ndarray = np.empty((len(indices), len(self.columns[0])), dtype)
+        block: np.ndarray = np.empty((len(indices), len(self)), dtype)
         with np.errstate(over="ignore"):
             for row, index in zip(block, indices, strict=True):
                 try:
@@ -43,7 +56,12 @@ class Table:
 
     def kinds(self, index: int) -> tuple[list[str], np.ndarray]:
         """A column's distinct values, in order of appearance and in their usual spelling, and each row's position."""
-        column = list(self.columns[index])
+        if index not in self._kinds:
+            self._kinds[index] = self._distinct(list(self.columns[index]))
+        return self._kinds[index]
+
+    @staticmethod
+    def _distinct(column: list[Any]) -> tuple[list[str], np.ndarray]:
         values = {cell: code for code, cell in enumerate(dict.fromkeys(column))}
         codes = np.fromiter(map(values.__getitem__, column), np.intp, len(column))
         names = [as_name(value) for value in values]
@@ -80,6 +98,13 @@ def as_number(cell: str, decimal_comma: bool) -> float:
     if grouped := re.fullmatch(r"-?\d{1,3}([., ])\d{3}(?:\1\d{3})*(?!\1)([.,])\d+", text):
         return float(text.replace(grouped[1], "").replace(grouped[2], "."))
     return float(text.replace(",", ".") if decimal_comma else text)
+
+
+def numbers_in(cell: object) -> list[float]:
+    """The numbers of a cell that holds several, as "1 2 3", "(1, 2)" and "x: 1 y: 2" do."""
+    if not _SEVERAL.fullmatch(text := str(cell).strip()) or NUMBER.fullmatch(text):
+        return []
+    return [as_number(number, False) for number in _ONE_OF_SEVERAL.findall(text)]
 
 
 def spelling_key(name: str) -> str:

@@ -8,20 +8,26 @@ from skeleton_zoo.formats.infer.joint_names import words
 
 SCORE_WORDS = ("visibility", "score", "confidence", "likelihood", "conf", "vis", "probability", "prob", "v", "c", "s")
 _CHANNELS = {"x": "x", "y": "y", "z": "z", "p": "s", **dict.fromkeys(SCORE_WORDS, "s")}
+_ID = "id|idx|index|no|nr|num|number"
 _ROLES = {
-    "frame": r"(frame|image|img)(s|id|idx|index|no|nr|num|number|count|name)?",
-    "time": r"(t|ts|time|times|timestamp|elapsed|elapsedtime|datetime)(in)?(s|secs?|seconds|ms|msec|millis\w*|us|ns)?"
-    r"|secs?|seconds|ms|milliseconds",
-    "person": r"(person|track|tracking|tracker|body|skeleton|player|individual)(id|idx|index|no|num|number)?",
-    "joint": r"(landmark|joint|keypoint|bodypart|kp|point|node|marker|lm)s?(id|idx|index|no|num|number|name|type)?"
-    r"|name|part",
+    "frame": rf"frames?({_ID}|count|name|order)?",
+    "image": rf"(image|img|photo|picture)s?({_ID}|(file)?(name|path)?)",
+    "time": r"(t|ts|(frame)?times?|timestamp|elapsed|elapsedtime|datetime)"
+    r"(in)?(s|secs?|seconds|ms|msec|millis\w*|us|ns)?|secs?|seconds|ms|milliseconds",
+    "person": rf"(person|track|tracking|tracker|body|skeleton|player|individual)({_ID})?",
+    "joint": rf"(landmark|joint|keypoint|bodypart|kp|point|node|marker|lm)s?({_ID}|name|type)?|name|part",
     "part": r"type|hand|handedness",
-    "label": r"(label|class|action|activity|shot|gesture|exercise|target|behaviou?r|sign|pose|move)"
-    r"(s|es|name|label|class|type|id)?|category",
-    "index": r"|index|idx|id|row|unnamed0",
+    "label": r"(label|class|action|activity|shot|stroke|gesture|exercise|target|behaviou?r|sign|pose|posture|asana"
+    rf"|move|movement|letter|gloss)(s|es|name|label|class|type|{_ID})?|category|clase|classe|klasse|kelas|etiqueta",
+    "clip": rf"(clip|video|vid|seq|sequence|sample|take|trial|recording|session|file|source|path)"
+    rf"({_ID}|(file)?(name|path)?)",
+    "subject": rf"(subject|participant|user|signer|performer|actor|athlete|volunteer)({_ID}|name)?",
+    "split": r"split|subset|partition",
+    "index": r"|index|idx|id|row|unnamed0|indexlevel0",
 }
+IMAGE_NAME = re.compile(r"\.(jpe?g|png|bmp|webp|tiff?|gif|heic)$", re.I)
 _ROLE_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
-_NOT_A_POSITION = re.compile(
+NOT_A_POSITION = re.compile(
     r"(^|_)(b?box|vel|velocity|speed|acc|accel|acceleration|rot|rotation|orientation|quat|quaternion|angle)(_|$)"
 )
 _UNIT = re.compile(
@@ -67,7 +73,7 @@ def columns_of(names: tuple[str, ...]) -> Columns:
             if joints.setdefault(joint, {}).setdefault(channel, index) != index and channel != "s":
                 repeated.append(name)
     joints = {name: own for name, own in joints.items() if {"x", "y"} <= own.keys()}
-    joints = {name: own for name, own in joints.items() if not _NOT_A_POSITION.search(name)}
+    joints = {name: own for name, own in joints.items() if not NOT_A_POSITION.search(name)}
     if "" in joints and len(joints) <= (3 if "joint" in roles else 1):
         joints = {"": joints[""]}
     else:

@@ -7,11 +7,46 @@ import numpy as np
 
 from skeleton_zoo.formats.limits import MAX_ABSENT_VALUES, MAX_PEOPLE
 
+_LAST_NUMBER = re.compile(r"\d+(?=\D*(\.[A-Za-z]\w*)?$)")
+
 
 def last_number(name: str) -> int | None:
     """The frame number in a name such as `clip2_000017_keypoints.json`."""
     numbers = re.findall(r"\d+", re.sub(r"\.[A-Za-z]\w*$", "", name))
     return int(numbers[-1][-18:]) if numbers else None
+
+
+def numbering(names: Sequence[str]) -> tuple[np.ndarray, np.ndarray] | None:
+    """The number and the series of each name, if they count frames. Those of photos, and clock times, leap about."""
+    if None in (found := list(map(last_number, names))):
+        return None
+    numbers, known = np.array(found), dict[str, int]()
+    series = np.array([known.setdefault(_LAST_NUMBER.sub("#", name), len(known)) for name in names])
+    order = np.lexsort((numbers, series))
+    steps = np.diff(numbers[order])[np.diff(series[order]) == 0]
+    if 2 * len(steps) < len(names) or steps.min() > 30:
+        return None
+    return (numbers, series) if np.mean(steps == steps.min()) >= 0.5 or steps.mean() <= 3 else None
+
+
+def is_counter(numbers: np.ndarray | None) -> bool:
+    """Whether whole numbers mostly rise by one. They may skip, and start again."""
+    if numbers is None or len(numbers) < 2:
+        return False
+    steps = np.diff(numbers)
+    return bool((numbers % 1 == 0).all() and steps.all() and np.median(steps) == 1)
+
+
+def combined(length: int, *codes: np.ndarray | None) -> np.ndarray:
+    """One code from 0 for each combination of these codes, in order of appearance."""
+    key = np.zeros(length, np.intp)
+    for own in codes:
+        if own is not None and not key.any():
+            key = own
+        elif own is not None:
+            _, first, key = np.unique(key * (own.max() + 1) + own, return_index=True, return_inverse=True)
+            key = first.argsort().argsort()[key]
+    return key
 
 
 def from_zero(numbers: np.ndarray) -> np.ndarray:
@@ -49,7 +84,7 @@ def empty_grid(slots: np.ndarray, frames: np.ndarray, shape: Sequence[int], fill
     people, length = int(slots.max()) + 1, int(frames.max()) + 1
     if people > MAX_PEOPLE:
         raise ValueError(f"it has {people} people in one frame, and the limit is {MAX_PEOPLE}")
-    if people * length * int(np.prod(shape)) > 10 * filled + MAX_ABSENT_VALUES:
+    if people * length * int(np.prod(shape)) > 10 * filled + min(1000 * filled, MAX_ABSENT_VALUES):
         raise ValueError(f"its frame numbers span {length:,} frames, nearly all of them absent; look for a wrong one")
     return np.full((people, length, *shape), np.nan, np.float32)
 

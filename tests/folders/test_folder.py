@@ -3,19 +3,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from own_folders import fill
 from standing_bodies import assert_points, pixels, scored, wide, with_column
 
 from skeleton_zoo._util.files import csv_text, write_text
 from skeleton_zoo.datasets.folder import from_folder
 from skeleton_zoo.formats import pose_files, read
 from skeleton_zoo.skeletons import LAYOUTS
-
-
-def fill(root, names, array=None):
-    for name in names.split():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        np.save(root / name, pixels() if array is None else array)
-    return root
 
 
 def labelled(path, labels, points=None, frames=None):
@@ -51,10 +45,10 @@ def test_a_folder_of_frames_is_one_clip(tmp_path):
 def test_nothing_is_dropped_silently(tmp_path, capsys):
     fill(fill(tmp_path, "a/1.npy b/1.npy loose.npy"), "a/empty.npy", np.zeros((6, 17, 2)))
     (tmp_path / "settings.json").write_text('{"camera": 1}')
-    (tmp_path / "b/sheet.xlsx").write_text("?")
+    (tmp_path / "b/sheet.mat").write_text("?")
     assert len(from_folder(tmp_path)) == 2
     said = capsys.readouterr().err
-    assert all(name in said for name in ("empty.npy", "loose.npy", "settings.json", "sheet.xlsx"))
+    assert all(name in said for name in ("empty.npy", "loose.npy", "settings.json", "sheet.mat"))
     (tmp_path / "a/cut.npy").write_bytes(b"\x93NUM")
     (tmp_path / "b/cut.json").write_text("[[")
     with pytest.raises(ValueError, match=r"cut\.npy.*cut\.json"):
@@ -155,11 +149,12 @@ def test_short_runs_are_counted_but_every_file_is_named(tmp_path, capsys):
     labelled(tmp_path / "a.csv", list("aaab" * 9))
     for number in range(25):
         labelled(tmp_path / f"brief{number}.csv", list("abab"))
-    (tmp_path / "sheet.xlsx").write_text("?")
-    passed_over, runs, files = said = from_folder(tmp_path).left_out
+    (tmp_path / "sheet.mat").write_text("?")
+    passed_over, runs, files, lost = said = from_folder(tmp_path).left_out
     assert capsys.readouterr().err.splitlines() == said
-    assert "sheet.xlsx" in passed_over and runs.endswith("a.csv[19:20] and 104 more.")
+    assert "sheet.mat" in passed_over and runs.endswith("a.csv[19:20] and 104 more.")
     assert all(f"brief{number}.csv" in files for number in range(25))
+    assert lost == "Found no usable clip of b."
 
 
 @pytest.mark.parametrize("flat", [False, True])
