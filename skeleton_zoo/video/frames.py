@@ -1,0 +1,177 @@
+"""Upright pictures, and their times, from video files and photos."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+MAX_PIXELS = 2**28  # Of one picture: an 8K frame has 2**25, and a 200-megapixel photo just fits.
+MAX_SECONDS = 24 * 3600
+WORKING_SIDE = 1920  # Larger pictures are shrunk to this: the networks look at 256 pixels of a body.
+_SMALLEST_SIDE = 16
+# A file only ever opens itself, so a playlist under a video's name fetches nothing.
+_ONLY_THIS_FILE = {
+    "protocol_whitelist": "file",
+    "format_whitelist": "mov,matroska,avi,asf,flv,mpeg,mpegts,mpegvideo,ogg,gif,h264,hevc,mjpeg,m4v,mxf",
+}
+
+
+def upright_size(frame: Any, stream: Any) -> tuple[int, int]:
+    """The (width, height) at which a player shows a PyAV frame."""
+    size = round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
+    return size[::-1] if round(frame.rotation / 90) % 2 else size
+
+
+class Converter:
+    """Turns PyAV frames into upright pictures of one size. Multiply their pixels by `scale` for the video's own."""
+
+    def __init__(self, first: Any, stream: Any, longest_side: int = WORKING_SIDE) -> None:
+        from av.video.reformatter import VideoReformatter
+
+        self.size = upright_size(first, stream)
+        _check_size(self.size)
+        self._turns, self._reformatter = round(first.rotation / 90) % 4, VideoReformatter()
+        shrunk = [max(round(side / math.ceil(max(self.size) / longest_side)), 2) for side in self.size]
+        self.scale = np.divide(self.size, shrunk, dtype=np.float32)
+        self._stored = shrunk[::-1] if self._turns % 2 else shrunk
+
+    def __call__(self, frame: Any) -> np.ndarray:
+        picture = self._reformatter.reformat(frame, *self._stored, "rgba", threads=1).to_ndarray()
+        pixels = np.rot90(picture.view(np.uint32)[..., 0], self._turns)
+        return np.ascontiguousarray(pixels)[..., None].view(np.uint8)
+
+
+def _check_size(size: tuple[int, int]) -> None:
+    if min(size) < _SMALLEST_SIDE or math.prod(size) > MAX_PIXELS:
+        raise ValueError(
+            f"it is {size[0]}x{size[1]} pixels, and the limits are {_SMALLEST_SIDE} a side and {MAX_PIXELS:,} in all"
+        )
+
+
+def video_stream(container: Any) -> Any:
+    """The stream that a player would show. A song's cover is not one."""
+    import av
+
+    moving = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+    if not moving:
+        raise ValueError("it has no video in it")
+    stream = best if (best := container.streams.best("video")) in moving else moving[0]
+    if stream.codec_context is None:
+        raise ValueError("its video is in a coding that FFmpeg cannot decode")
+    return stream
+
+
+def frame_rate(stream: Any) -> float:
+    """The rate that the camera aimed at. Where the rate varies, that is FFmpeg's guess, unless the guess is wild."""
+    guessed, average = float(stream.guessed_rate or 0), float(stream.average_rate or 0)
+    rate = guessed if guessed and not (average and guessed > max(1.5 * average, 31)) else average
+    return rate if 0 < rate <= 1000 else 30.0
+
+
+class VideoFile:
+    """An open video file that is known to be whole. Errors give only the cause, for the caller to add the name."""
+
+    def __init__(self, path: Path, threads: int = 0) -> None:
+        with _opened(path) as container:
+            self.fps = frame_rate(video_stream(container))
+            self.seconds = _checked_length(container, self.fps)
+        self.container = _opened(path)
+        self.stream = video_stream(self.container)
+        self.stream.thread_type, self.stream.thread_count = "AUTO", threads
+        self.start = 0.0  # The first frame's time on the file's own clock, once that frame has been read.
+        self.damaged = 0  # How many frames could not be decoded.
+
+    def __enter__(self) -> "VideoFile":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.container.close()
+
+    def frames(self) -> Iterator[tuple[float, Any]]:
+        """Each PyAV frame, after its time in seconds from the first."""
+        # AVI keeps no times of display, and those that FFmpeg makes up can be out of order.
+        by_index = self.container.format.name == "avi"
+        time, shift = -1 / self.fps, None
+        for frame in self._decoded():
+            own = None if by_index else frame.time
+            if own is None:
+                time += 1 / self.fps
+            else:
+                if shift is None:
+                    self.start = own
+                if shift is None or not 0 < own - shift - time < MAX_SECONDS:  # Joined files start their clocks again.
+                    shift = own - time - 1 / self.fps
+                time = own - shift
+            _check_seconds(time)
+            yield max(time, 0.0), frame
+        if time < 0:
+            raise ValueError("it is cut off or damaged before its first frame")
+
+    def _decoded(self) -> Iterator[Any]:
+        import av
+
+        for packet in self.container.demux(self.stream):
+            try:
+                yield from packet.decode()
+            except av.FFmpegError:
+                self.damaged += 1
+
+
+def _opened(path: Path) -> Any:
+    import av
+
+    with path.open("rb") as file:
+        if not file.read(1):
+            raise ValueError("it is empty")
+    try:
+        return av.open(f"file:{path}", container_options=_ONLY_THIS_FILE, metadata_errors="replace")
+    except av.FFmpegError:
+        raise ValueError("it is cut off, damaged or not a video") from None
+
+
+def _checked_length(container: Any, fps: float) -> float:
+    """The video's seconds, from a quick pass that decodes nothing, so that a cut-off file is refused at once."""
+    import av
+
+    stream, announced = video_stream(container), (container.duration or 0) / av.time_base
+    if container.format.name == "avi":  # FFmpeg shortens a cut-off file's duration to fit, but not its count of frames.
+        announced = max(announced, float(stream.frames * stream.time_base))
+    _check_seconds(announced)
+    ends, frames, torn = dict[int, int](), 0, False
+    try:
+        for packet in container.demux():
+            if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
+                ends[packet.stream_index] = max(ends.get(packet.stream_index, 0), stamp + (packet.duration or 0))
+            if packet.size and packet.stream_index == stream.index:
+                frames, torn = frames + 1, packet.is_corrupt
+    except av.FFmpegError:
+        raise ValueError(f"it is cut off or damaged after frame {frames}") from None
+    end = max((float(end * container.streams[index].time_base) for index, end in ends.items()), default=0.0)
+    if frames != stream.frames and end < announced - (0 if torn else max(3 / fps, 0.25)):
+        raise ValueError(f"it is cut off after {end:.1f} of its {announced:.1f} s")
+    return announced or frames / fps
+
+
+def _check_seconds(seconds: float) -> None:
+    if seconds > MAX_SECONDS:
+        raise ValueError(f"it is longer than the limit of {MAX_SECONDS // 3600} hours")
+
+
+def read_photo(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """A photo as an upright picture, and the `scale` from its pixels to the photo's own."""
+    from PIL import Image, ImageOps
+
+    with path.open("rb") as file:
+        try:
+            photo = ImageOps.exif_transpose(Image.open(file, formats=["JPEG", "PNG", "WEBP", "BMP"]))
+        except Image.DecompressionBombError:
+            raise ValueError(f"it has more pixels than the limit of {2 * (Image.MAX_IMAGE_PIXELS or 0):,}") from None
+        except (OSError, SyntaxError):
+            raise ValueError("it is cut off, damaged or not a photo") from None
+    _check_size(photo.size)
+    if photo.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip.
+        photo = photo.point(lambda value: value / 256)
+    shrunk = photo.convert("RGB").reduce(math.ceil(max(photo.size) / WORKING_SIDE)).convert("RGBA")
+    return np.asarray(shrunk), np.divide(photo.size, shrunk.size, dtype=np.float32)
