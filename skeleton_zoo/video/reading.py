@@ -79,7 +79,10 @@ def estimate_ahead(paths: Iterable[Path], settings: Settings) -> None:
             cache.store(entry, estimate(missing[entry], lambda: estimator, show, decoders=1))
         idle.put(estimator)
 
-    with progress(None, "Estimating poses", total=len(missing), unit="file") as bar, ThreadPoolExecutor(workers) as pool:
+    with (
+        progress(None, "Estimating poses", total=len(missing), unit="file") as bar,
+        ThreadPoolExecutor(workers) as pool,
+    ):
         bar.bar_format = "{l_bar}{bar}| {n:.0f}/{total} files [{elapsed}<{remaining}]"
         try:
             # The largest go first, so that no core is left with one of them at the end.
