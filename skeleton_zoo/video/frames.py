@@ -1,9 +1,9 @@
 """Upright pictures, and their times, from video files and photos."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,22 +25,27 @@ def upright_size(frame: Any, stream: Any) -> tuple[int, int]:
 
 
 class Converter:
-    """Turns PyAV frames into upright pictures of one size. Multiply their pixels by `scale` for the video's own."""
+    """Turns PyAV frames into upright pictures of one size. `scale` takes x, y and score to the video's pixels."""
 
-    def __init__(self, first: Any, stream: Any, longest_side: int = WORKING_SIDE) -> None:
+    def __init__(self, first: Any, stream: Any, longest_side: int = WORKING_SIDE, shortest_long_side: int = 0) -> None:
         from av.video.reformatter import VideoReformatter
 
-        self.size = upright_size(first, stream)
-        _check_size(self.size)
+        own = upright_size(first, stream)
+        _check_size(own)
         self._turns, self._reformatter = round(first.rotation / 90) % 4, VideoReformatter()
-        shrunk = [max(round(side / math.ceil(max(self.size) / longest_side)), 2) for side in self.size]
-        self.scale = np.divide(self.size, shrunk, dtype=np.float32)
-        self._stored = shrunk[::-1] if self._turns % 2 else shrunk
+        zoom = max(math.ceil(shortest_long_side / max(own)), 1) / math.ceil(max(own) / longest_side)
+        self.size = [2 * max(int(side * zoom / 2), 1) for side in own]  # Even, as video encoders need.
+        self.scale = _scale(own, self.size)
+        self._width, self._height = self.size[::-1] if self._turns % 2 else self.size
 
     def __call__(self, frame: Any) -> np.ndarray:
-        picture = self._reformatter.reformat(frame, *self._stored, "rgba", threads=1).to_ndarray()
+        picture = self._reformatter.reformat(frame, self._width, self._height, "rgba", threads=1).to_ndarray()
         pixels = np.rot90(picture.view(np.uint32)[..., 0], self._turns)
         return np.ascontiguousarray(pixels)[..., None].view(np.uint8)
+
+
+def _scale(size: Sequence[int], shrunk: Sequence[int]) -> np.ndarray:
+    return np.array([*np.divide(size, shrunk), 1], np.float32)
 
 
 def _check_size(size: tuple[int, int]) -> None:
@@ -70,20 +75,16 @@ def frame_rate(stream: Any) -> float:
     return rate if 0 < rate <= 1000 else 30.0
 
 
-class VideoFile:
-    """An open video file that is known to be whole. Errors give only the cause, for the caller to add the name."""
+class Video:
+    """An open PyAV container and its video. Errors give only the cause, for the caller to add the name."""
 
-    def __init__(self, path: Path, threads: int = 0) -> None:
-        with _opened(path) as container:
-            self.fps = frame_rate(video_stream(container))
-            self.seconds = _checked_length(container, self.fps)
-        self.container = _opened(path)
-        self.stream = video_stream(self.container)
-        self.stream.thread_type, self.stream.thread_count = "AUTO", threads
-        self.start = 0.0  # The first frame's time on the file's own clock, once that frame has been read.
+    def __init__(self, container: Any) -> None:
+        self.container, self.stream = container, video_stream(container)
+        self.fps = frame_rate(self.stream)
+        self.start = 0.0  # The first frame's time on the source's own clock, once that frame has been read.
         self.damaged = 0  # How many frames could not be decoded.
 
-    def __enter__(self) -> "VideoFile":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -104,7 +105,6 @@ class VideoFile:
                 if shift is None or not 0 < own - shift - time < MAX_SECONDS:  # Joined files start their clocks again.
                     shift = own - time - 1 / self.fps
                 time = own - shift
-            _check_seconds(time)
             yield max(time, 0.0), frame
         if time < 0:
             raise ValueError("it is cut off or damaged before its first frame")
@@ -119,7 +119,18 @@ class VideoFile:
                 self.damaged += 1
 
 
-def _opened(path: Path) -> Any:
+class VideoFile(Video):
+    """A file that is known to be whole, and `seconds` long."""
+
+    def __init__(self, path: Path, threads: int = 0) -> None:
+        with open_file(path) as container:
+            self.seconds = _checked_length(container)
+        super().__init__(open_file(path))
+        self.stream.thread_type, self.stream.thread_count = "AUTO", threads
+
+
+def open_file(path: Path) -> Any:
+    """A file as a PyAV container."""
     import av
 
     with path.open("rb") as file:
@@ -131,14 +142,15 @@ def _opened(path: Path) -> Any:
         raise ValueError("it is cut off, damaged or not a video") from None
 
 
-def _checked_length(container: Any, fps: float) -> float:
+def _checked_length(container: Any) -> float:
     """The video's seconds, from a quick pass that decodes nothing, so that a cut-off file is refused at once."""
     import av
 
     stream, announced = video_stream(container), (container.duration or 0) / av.time_base
+    fps = frame_rate(stream)
     if container.format.name == "avi":  # FFmpeg shortens a cut-off file's duration to fit, but not its count of frames.
         announced = max(announced, float(stream.frames * stream.time_base))
-    _check_seconds(announced)
+    check_seconds(announced)
     ends, frames, torn = dict[int, int](), 0, False
     try:
         for packet in container.demux():
@@ -154,9 +166,14 @@ def _checked_length(container: Any, fps: float) -> float:
     return announced or frames / fps
 
 
-def _check_seconds(seconds: float) -> None:
+def check_seconds(seconds: float) -> None:
     if seconds > MAX_SECONDS:
         raise ValueError(f"it is longer than the limit of {MAX_SECONDS // 3600} hours")
+
+
+def least_interval(fps: float, pose_rate: float) -> float:
+    """The seconds to leave between estimates, so as to take every nth frame of a steady stream."""
+    return (max(round(fps / pose_rate - 0.01), 1) - 0.5) / fps if pose_rate < fps else 0.0
 
 
 def read_photo(path: Path) -> tuple[np.ndarray, np.ndarray]:
@@ -174,4 +191,4 @@ def read_photo(path: Path) -> tuple[np.ndarray, np.ndarray]:
     if photo.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip.
         photo = photo.point(lambda value: value / 256)
     shrunk = photo.convert("RGB").reduce(math.ceil(max(photo.size) / WORKING_SIDE)).convert("RGBA")
-    return np.asarray(shrunk), np.divide(photo.size, shrunk.size, dtype=np.float32)
+    return np.asarray(shrunk), _scale(photo.size, shrunk.size)

@@ -1,4 +1,4 @@
-"""Finding bodies and hands in one picture, and measuring their joints. The numbers are those the models were made for."""
+"""Finding bodies and hands in a picture, and measuring their joints. The crops are those the models were made for."""
 
 from functools import cached_property
 from typing import NamedTuple

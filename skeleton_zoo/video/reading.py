@@ -17,7 +17,7 @@ from skeleton_zoo.skeletons.preparation import NobodyError
 from skeleton_zoo.video import cache
 from skeleton_zoo.video.estimator import Estimator, Settings, usable_cores
 from skeleton_zoo.video.files import is_footage, is_video
-from skeleton_zoo.video.frames import Converter, VideoFile, read_photo
+from skeleton_zoo.video.frames import Converter, VideoFile, check_seconds, least_interval, read_photo
 from skeleton_zoo.video.keypoints import Keypoints
 
 LOW_SCORE = 0.3
@@ -98,7 +98,7 @@ def estimate(
     if not is_video(path):
         picture, scale = read_photo(path)
         (estimator := get_estimator()).reset()
-        values = estimator(picture, 0.0) * np.float32([*scale, 1])
+        values = estimator(picture, 0.0) * scale
         show(1, 1)
         return Keypoints(np.zeros(1), values[None], None, estimator.left_out)
     with VideoFile(path, decoders) as video:
@@ -106,7 +106,7 @@ def estimate(
         times, numbers = [], bytearray()
         with closing(_one_ahead(_chosen_pictures(video, estimator.settings.pose_rate))) as pictures:
             for time, picture, scale in pictures:
-                values = estimator(picture, time) * np.float32([*scale, 1])
+                values = estimator(picture, time) * scale
                 times.append(time)
                 numbers += values.tobytes()
                 show(round(time * video.fps) + 1, math.ceil(video.seconds * video.fps) or 1)
@@ -114,15 +114,11 @@ def estimate(
     return Keypoints(np.array(times), stacked, video.fps, estimator.left_out, video.damaged)
 
 
-def least_interval(fps: float, pose_rate: float) -> float:
-    """The seconds to leave between estimates, so as to take every nth frame of a steady stream."""
-    return (max(round(fps / pose_rate - 0.01), 1) - 0.5) / fps if pose_rate < fps else 0.0
-
-
 def _chosen_pictures(video: VideoFile, pose_rate: float) -> Iterator[tuple[float, np.ndarray, np.ndarray]]:
     """About `pose_rate` pictures a second, and always the last, each between its time and its scale."""
     interval, taken, convert = least_interval(video.fps, pose_rate), -math.inf, None
     for time, frame in video.frames():
+        check_seconds(time)
         convert = convert or Converter(frame, video.stream)
         if time - taken >= interval:
             yield (taken := time), convert(frame), convert.scale
