@@ -23,6 +23,17 @@ class Crop(NamedTuple):
         height, width = picture.shape[:2]
         return cls(np.array([width, height]) / 2, max(width, height), np.array([0.0, -1.0]))
 
+    @classmethod
+    def tiles(cls, picture: np.ndarray) -> list["Crop"]:
+        """Overlapping squares that cover the picture, in which what is small looks nearly twice as large."""
+        whole = cls.whole(picture)
+        side = 0.57 * whole.side
+        xs, ys = (
+            np.linspace(side / 2, length - side / 2, 2 + (length > 1.5 * side)) if length > side else [length / 2]
+            for length in 2 * whole.centre
+        )
+        return [cls(np.array([x, y]), side, whole.up) for y in ys for x in xs]
+
     @property
     def axes(self) -> np.ndarray:
         """The rows are where the square's own x and y point in the picture."""

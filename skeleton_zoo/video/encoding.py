@@ -35,7 +35,7 @@ def check_output(output: Path) -> None:
 
 
 def write_copy(source: Path, output: Path, paint: Paint) -> None:
-    """H.264, upright, with the source's timing and sound. `paint` gets each picture, its frame in a clip and its scale."""
+    """H.264, upright, with the source's timing and sound. `paint` gets a picture, its frame's number and its scale."""
     import av
 
     with ExitStack() as stack:

@@ -78,14 +78,17 @@ class Feed:
         self._thread = threading.Thread(target=self._read, daemon=True)
 
     def __enter__(self) -> Self:
-        self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stopped.set()
-        self._thread.join(1)  # A silent stream is left to time out.
+        if self._thread.ident is None:
+            self._video.container.close()
+        else:
+            self._thread.join(1)  # A silent stream is left to time out.
 
     def __iter__(self) -> Iterator[Shot]:
+        self._thread.start()
         while True:
             with self._changed:
                 while not self._changed.wait_for(lambda: self._newest or self._ended, timeout=0.2):

@@ -51,8 +51,8 @@ class Detector:
         cells = [(np.mgrid[: network.size : stride, : network.size : stride] + stride / 2, n) for stride, n in grids]
         self._anchors = np.concatenate([grid[::-1].reshape(2, -1).T.repeat(n, axis=0) for grid, n in cells])
 
-    def __call__(self, picture: np.ndarray, crop: Crop) -> list[tuple[float, np.ndarray]]:
-        """For each thing found, surest first: its box's side, and the box's centre followed by its keypoints."""
+    def __call__(self, picture: np.ndarray, crop: Crop) -> list[tuple[float, float, np.ndarray]]:
+        """For each thing found, its score, its box's side, and the box's centre followed by its keypoints."""
         size = self._network.size
         values, logits = self._network(crop.cut(picture, size, black_border=True))
         scores = sigmoid(logits[:, 0])
@@ -66,7 +66,8 @@ class Detector:
             same[0] = True
             weights = scores[left[same]] / scores[left[same]].sum()
             side = float((weights @ sides[same]).max()) * crop.side / size
-            found.append((side, crop.to_picture(np.tensordot(weights, points[same], 1) / size)))
+            mean = np.tensordot(weights, points[same], 1)
+            found.append((float(scores[left[0]]), side, crop.to_picture(mean / size)))
             left = left[~same]
         return found
 

@@ -8,7 +8,7 @@ import numpy as np
 from skeleton_zoo.video.crops import Crop, direction
 from skeleton_zoo.video.networks import Detector, Network, sigmoid
 
-_PRESENT = 0.5
+_PRESENT, _SURE_OF_BODY, _SURE_OF_HAND = 0.5, 0.99, 0.8
 _AROUND = np.arange(-3, 4)  # The cells of a heat map that refine a joint.
 _PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # The joints of a hand less its fingers' ends.
 
@@ -18,6 +18,8 @@ class Sighting(NamedTuple):
 
     joints: np.ndarray
     next_crop: Crop
+    sure: bool
+    """Whether it is beyond doubt. A table or a coat can pass for a person, but seldom this well."""
 
 
 class Bodies:
@@ -30,8 +32,8 @@ class Bodies:
         self._detector = Detector("pose_detection.tflite", [(8, 2), (16, 2), (32, 6)], threads, darkest=-1)
         self._network = Network("pose_landmark_full.tflite", (0, 1, 3), threads)
 
-    def find(self, picture: np.ndarray, within: Crop) -> list[Crop]:
-        return [self._crop(points[1], points[2]) for _, points in self._detector(picture, within)]
+    def find(self, picture: np.ndarray, within: Crop) -> list[tuple[float, Crop]]:
+        return [(score, self._crop(points[1], points[2])) for score, _, points in self._detector(picture, within)]
 
     def measure(self, picture: np.ndarray, crop: Crop) -> Sighting | None:
         values, presence, heat = self._network(crop.cut(picture, self._network.size))
@@ -40,7 +42,7 @@ class Bodies:
         values = values.reshape(-1, 5)
         points = crop.to_picture(_refined(values[:, :2] / self._network.size, heat))
         joints = np.column_stack([points, sigmoid(values[:, 3])])[: self.joints]
-        return Sighting(joints, self._crop(points[33], points[34]))
+        return Sighting(joints, self._crop(points[33], points[34]), presence[0] >= _SURE_OF_BODY)
 
     @staticmethod
     def _crop(hips: np.ndarray, rim: np.ndarray) -> Crop:
@@ -73,11 +75,11 @@ class Hands:
     def _detector(self) -> Detector:
         return Detector("palm_detection_full.tflite", [(8, 2), (16, 6)], self._threads)
 
-    def find(self, picture: np.ndarray, within: Crop) -> list[Crop]:
+    def find(self, picture: np.ndarray, within: Crop) -> list[tuple[float, Crop]]:
         crops = []
-        for side, (centre, wrist, _, knuckle, *_) in self._detector(picture, within):
+        for score, side, (centre, wrist, _, knuckle, *_) in self._detector(picture, within):
             up = direction(knuckle - wrist)
-            crops.append(Crop(centre + 0.5 * side * up, 2.6 * side, up))
+            crops.append((score, Crop(centre + 0.5 * side * up, 2.6 * side, up)))
         return crops
 
     def measure(self, picture: np.ndarray, crop: Crop) -> Sighting | None:
@@ -90,4 +92,4 @@ class Hands:
         low, high = (extreme(points[_PALM] @ axes.T, axis=0) for extreme in (np.min, np.max))
         centre = (low + high) / 2 @ axes + 0.1 * (high - low)[1] * up
         joints = np.column_stack([points, np.full(self.joints, presence[0])])
-        return Sighting(joints, Crop(centre, 2 * float((high - low).max()), up))
+        return Sighting(joints, Crop(centre, 2 * float((high - low).max()), up), presence[0] >= _SURE_OF_HAND)

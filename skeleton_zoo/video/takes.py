@@ -1,10 +1,8 @@
 """Recording takes of one action, as keypoints. No picture is kept."""
 
-import itertools
 import math
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -67,8 +65,6 @@ def _take(watcher: Watcher, title: str, seconds: float, countdown: float) -> Cli
 
 def _save(clip: Clip, folder: Path, name: str) -> Path:
     numbered = (re.fullmatch(rf"{re.escape(name)}_(\d+)", path.stem, re.I) for path in folder.glob("*"))
-    numbers = itertools.count(1 + max((int(found[1]) for found in numbered if found), default=0))
-    while True:
-        with suppress(FileExistsError):  # Another recorder got there first.
-            write_pose_csv(path := folder / f"{name}_{next(numbers)}.csv", clip)
-            return path
+    path = folder / f"{name}_{1 + max((int(found[1]) for found in numbered if found), default=0)}.csv"
+    write_pose_csv(path, clip)
+    return path

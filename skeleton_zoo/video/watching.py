@@ -35,11 +35,11 @@ class Watcher:
 
                 self._window = stack.enter_context(Window("skeleton-zoo", self.settings.layout))
             # The source comes first, so that a missing camera costs no download.
-            self._feed = feed = Feed(self._source, self.settings.pose_rate)
+            self._feed = feed = stack.enter_context(Feed(self._source, self.settings.pose_rate))
             self.name, self.fps = feed.name, feed.fps
             # The other cores decode and draw, and the network's idle threads would spin between frames.
             self._estimator = Estimator(self.settings, threads=1)
-            self._shots = iter(stack.enter_context(feed))
+            self._shots = iter(feed)
             self._stack = stack.pop_all()
         return self
 

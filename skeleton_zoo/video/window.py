@@ -10,7 +10,7 @@ from skeleton_zoo.video.drawing import draw
 
 
 class Window:
-    """It is `closed` once the user closes it, or presses Q or Escape. A camera is shown `mirrored`, as people expect."""
+    """It is `closed` once the user closes it, or presses Q or Escape. People expect a camera `mirrored`."""
 
     def __init__(self, title: str, layout: Layout) -> None:
         try:
