@@ -9,7 +9,7 @@ from skeleton_zoo.video.parts import Bodies, Hands, Sighting
 
 _SEARCH_EVERY = 0.25  # Seconds between looks for newcomers, while there is room for one.
 _CHECK_EVERY = 2.0  # And while there is none, to be able to say that somebody was left out.
-_SURE_DETECTION = 0.75
+_FAIR_DETECTION, _SURE_DETECTION = 0.6, 0.75
 _SAME = 0.1  # Of a crop's side: two sightings that are nearer than this are one.
 _SMALLEST_CROP = 8  # Pixels.
 
@@ -62,7 +62,7 @@ class Follower:
                 continue
             rough = self._measure(picture, crop)
             sighting = rough and self._measure(picture, rough.next_crop)
-            if not sighting or not (sighting.sure or score >= _SURE_DETECTION):
+            if not sighting or score < (_FAIR_DETECTION if sighting.sure else _SURE_DETECTION):
                 continue
             rows = [row for row, seen in enumerate(self._current) if not seen]
             if not rows and sighting.sure:
