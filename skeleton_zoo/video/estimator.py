@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Settings:
             raise ValueError(f"pose_rate must be at least 1 frame a second, not {pose_rate}.")
         return cls(estimator, int(people), float(pose_rate or _USUAL_RATE[estimator]))
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         return as_layout(LAYOUT_OF[self.estimator]).replace(dims=2)
 
@@ -99,7 +100,9 @@ class Estimator:
                 continue
             frame[row, : len(sighting.joints)] = sighting.joints
             for side in (0, 1):
-                if self._hands and (hand := hand_of(self._hands, picture, sighting.joints, side, last_hands.get((row, side)))):
+                if self._hands and (
+                    hand := hand_of(self._hands, picture, sighting.joints, side, last_hands.get((row, side)))
+                ):
                     self._last_hands[row, side] = hand
                     frame[row, Bodies.joints + side * Hands.joints :][: Hands.joints] = hand.joints
         return frame

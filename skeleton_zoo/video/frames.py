@@ -83,6 +83,7 @@ class Video:
         self.fps = frame_rate(self.stream)
         self.start = 0.0  # The first frame's time on the source's own clock, once that frame has been read.
         self.damaged = 0  # How many frames could not be decoded.
+        self._unwanted: set[int] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -113,6 +114,8 @@ class Video:
         import av
 
         for packet in self.container.demux(self.stream):
+            if self._unwanted:
+                self.stream.codec_context.skip_frame = "NONREF" if packet.pts in self._unwanted else "DEFAULT"
             try:
                 yield from packet.decode()
             except av.FFmpegError:
@@ -124,9 +127,27 @@ class VideoFile(Video):
 
     def __init__(self, path: Path, threads: int = 0) -> None:
         with open_file(path) as container:
-            self.seconds = _checked_length(container)
+            self.seconds, self._stamps = _checked_length(container)
         super().__init__(open_file(path))
         self.stream.thread_type, self.stream.thread_count = "AUTO", threads
+
+    def spaced_frames(self, interval: float) -> Iterator[tuple[float, Any]]:
+        """The first and last frames, and those between that leave at least `interval` seconds after the one before."""
+        # H.264 says which frames no other depends on, and those need not even be decoded.
+        if self.stream.codec_context.name == "h264" and self.container.format.name != "avi":
+            ticks, stamp_taken = float(interval / self.stream.time_base), -math.inf
+            for stamp in sorted(self._stamps)[:-1]:
+                if stamp - stamp_taken >= ticks:
+                    stamp_taken = stamp
+                else:
+                    self._unwanted.add(stamp)
+        taken = -math.inf
+        for time, frame in self.frames():
+            _check_seconds(time)
+            if time - taken >= interval:
+                yield (taken := time), frame
+        if time > taken:
+            yield time, frame
 
 
 def open_file(path: Path) -> Any:
@@ -142,31 +163,33 @@ def open_file(path: Path) -> Any:
         raise ValueError("it is cut off, damaged or not a video") from None
 
 
-def _checked_length(container: Any) -> float:
-    """The video's seconds, from a quick pass that decodes nothing, so that a cut-off file is refused at once."""
+def _checked_length(container: Any) -> tuple[float, list[int]]:
+    """The video's seconds and its frames' time stamps. Nothing is decoded, so a cut-off file is refused at once."""
     import av
 
     stream, announced = video_stream(container), (container.duration or 0) / av.time_base
     fps = frame_rate(stream)
     if container.format.name == "avi":  # FFmpeg shortens a cut-off file's duration to fit, but not its count of frames.
         announced = max(announced, float(stream.frames * stream.time_base))
-    check_seconds(announced)
-    ends, frames, torn = dict[int, int](), 0, False
+    _check_seconds(announced)
+    ends, stamps, frames, torn = dict[int, int](), [], 0, False
     try:
         for packet in container.demux():
             if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
                 ends[packet.stream_index] = max(ends.get(packet.stream_index, 0), stamp + (packet.duration or 0))
             if packet.size and packet.stream_index == stream.index:
                 frames, torn = frames + 1, packet.is_corrupt
+                if packet.pts is not None and not packet.is_discard:
+                    stamps.append(packet.pts)
     except av.FFmpegError:
         raise ValueError(f"it is cut off or damaged after frame {frames}") from None
     end = max((float(end * container.streams[index].time_base) for index, end in ends.items()), default=0.0)
     if frames != stream.frames and end < announced - (0 if torn else max(3 / fps, 0.25)):
         raise ValueError(f"it is cut off after {end:.1f} of its {announced:.1f} s")
-    return announced or frames / fps
+    return announced or frames / fps, stamps
 
 
-def check_seconds(seconds: float) -> None:
+def _check_seconds(seconds: float) -> None:
     if seconds > MAX_SECONDS:
         raise ValueError(f"it is longer than the limit of {MAX_SECONDS // 3600} hours")
 

@@ -17,7 +17,7 @@ from skeleton_zoo.skeletons.preparation import NobodyError
 from skeleton_zoo.video import cache
 from skeleton_zoo.video.estimator import Estimator, Settings, usable_cores
 from skeleton_zoo.video.files import is_footage, is_video
-from skeleton_zoo.video.frames import Converter, VideoFile, check_seconds, least_interval, read_photo
+from skeleton_zoo.video.frames import Converter, VideoFile, least_interval, read_photo
 from skeleton_zoo.video.keypoints import Keypoints
 
 LOW_SCORE = 0.3
@@ -115,14 +115,10 @@ def estimate(
 
 
 def _chosen_pictures(video: VideoFile, pose_rate: float) -> Iterator[tuple[float, np.ndarray, np.ndarray]]:
-    """About `pose_rate` pictures a second, and always the last, each between its time and its scale."""
-    interval, taken, convert = least_interval(video.fps, pose_rate), -math.inf, None
-    for time, frame in video.frames():
-        check_seconds(time)
+    """About `pose_rate` pictures a second, each between its time and its scale."""
+    convert = None
+    for time, frame in video.spaced_frames(least_interval(video.fps, pose_rate)):
         convert = convert or Converter(frame, video.stream)
-        if time - taken >= interval:
-            yield (taken := time), convert(frame), convert.scale
-    if convert and time > taken:
         yield time, convert(frame), convert.scale
 
 
