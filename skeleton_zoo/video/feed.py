@@ -25,7 +25,7 @@ _STREAM_OPTIONS = {
     "rtsp_flags": "prefer_tcp",
 }
 # Many webcams give 30 frames a second at 720p only as JPEG. What a camera refuses is asked for again more modestly.
-_CAMERA_MODES = (
+_CAMERA_MODES: tuple[dict[str, str], ...] = (
     {"video_size": "1280x720", "framerate": "30", "input_format": "mjpeg"},
     {"video_size": "640x480", "framerate": "30"},
     {},

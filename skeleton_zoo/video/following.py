@@ -37,13 +37,13 @@ class Follower:
         has_room = not all(self._current) or bool(self._doubtful(time))
         due = time - self._searched >= (_SEARCH_EVERY if has_room else _CHECK_EVERY)
         if lost or not any(self._current) or (due and (has_room or not self.left_out)):
-            self._search(picture, Crop.whole(picture), time)
+            self._search(picture, Crop.whole(picture), time, enough=_SURE_DETECTION)
         if due:
             # Small people show only in a part of the picture. After the first picture, the parts take turns.
             tiles = Crop.tiles(picture)
             for tile in [tiles[self._searches % len(tiles)]] if self._searches else tiles:
                 if not all(self._current):
-                    self._search(picture, tile, time)
+                    self._search(picture, tile, time, enough=math.inf)  # Enlarged, a bottle scores as well.
             self._searched, self._searches = time, self._searches + 1
         return self._current
 
@@ -56,13 +56,14 @@ class Follower:
         if sighting.sure:
             self._last_sure[row] = time
 
-    def _search(self, picture: np.ndarray, within: Crop, time: float) -> None:
+    def _search(self, picture: np.ndarray, within: Crop, time: float, enough: float) -> None:
+        """Take in newcomers whose joints are beyond doubt, or whose detection scores `enough` by itself."""
         for score, crop in sorted(self._part.find(picture, within), key=lambda found: -found[0] * found[1].side):
-            if any(seen and _near(seen.next_crop, crop) for seen in self._current):
+            if score < _FAIR_DETECTION or any(seen and _near(seen.next_crop, crop) for seen in self._current):
                 continue
             rough = self._measure(picture, crop)
             sighting = rough and self._measure(picture, rough.next_crop)
-            if not sighting or score < (_FAIR_DETECTION if sighting.sure else _SURE_DETECTION):
+            if not (rough and sighting) or not (score >= enough or (rough.sure and sighting.sure)):
                 continue
             rows = [row for row, seen in enumerate(self._current) if not seen]
             if not rows and sighting.sure:

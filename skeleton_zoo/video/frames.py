@@ -184,6 +184,8 @@ def _checked_length(container: Any) -> tuple[float, list[int]]:
     except av.FFmpegError:
         raise ValueError(f"it is cut off or damaged after frame {frames}") from None
     end = max((float(end * container.streams[index].time_base) for index, end in ends.items()), default=0.0)
+    if not frames:
+        raise ValueError("it is cut off before its first frame")
     if frames != stream.frames and end < announced - (0 if torn else max(3 / fps, 0.25)):
         raise ValueError(f"it is cut off after {end:.1f} of its {announced:.1f} s")
     return announced or frames / fps, stamps
