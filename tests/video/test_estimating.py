@@ -53,7 +53,7 @@ def test_hands_agree_with_mediapipes_alone_and_on_a_body(footage):
     right, left = sorted(estimates(path, range(22, 31), Settings("hands"))[-1], key=lambda hand: hand[0, 0])
     both = estimates(path, range(22, 31), Settings("both"))[-1][0]
     for found, expected in [(left, LEFT_HAND), (right, RIGHT_HAND), (both[33:], LEFT_HAND), (both[54:], RIGHT_HAND)]:
-        assert error(found[HAND_JOINTS], np.transpose(expected)) < 5  # The signer is about 900 pixels tall.
+        assert error(found[HAND_JOINTS], np.transpose(expected)) < 5
 
 
 def test_a_table_is_not_taken_for_a_person_and_whoever_enters_is_found(footage):
