@@ -11,6 +11,8 @@ _SEARCH_EVERY = 0.25  # Seconds between looks for newcomers, while there is room
 _CHECK_EVERY = 2.0  # And while there is none, to be able to say that somebody was left out.
 _FAIR_DETECTION, _SURE_DETECTION = 0.6, 0.75
 _SAME = 0.1  # Of a crop's side: two sightings that are nearer than this are one.
+_SAME_PLACE = 0.5  # Likewise.
+_EXPECTED_FOR = 5.0  # Seconds after someone was last seen beyond doubt.
 _SMALLEST_CROP = 8  # Pixels.
 
 
@@ -59,20 +61,27 @@ class Follower:
     def _search(self, picture: np.ndarray, within: Crop, time: float, enough: float) -> None:
         """Take in newcomers whose joints are beyond doubt, or whose detection scores `enough` by itself."""
         for score, crop in sorted(self._part.find(picture, within), key=lambda found: -found[0] * found[1].side):
-            if score < _FAIR_DETECTION or any(seen and _near(seen.next_crop, crop) for seen in self._current):
-                continue
-            rough = self._measure(picture, crop)
-            sighting = rough and self._measure(picture, rough.next_crop)
-            if not (rough and sighting) or not (score >= enough or (rough.sure and sighting.sure)):
+            if any(seen and _near(seen.next_crop, crop) for seen in self._current):
                 continue
             rows = [row for row, seen in enumerate(self._current) if not seen]
-            if not rows and sighting.sure:
+            # Someone just lost at this very place, as in a fall, needs less proof than a newcomer.
+            expected = [row for row in rows if time - self._last_sure[row] < _EXPECTED_FOR]
+            expected = [row for row in expected if self._steps(row, crop) < _SAME_PLACE]
+            rough = self._measure(picture, crop) if expected or score >= _FAIR_DETECTION else None
+            if not rough or not (sighting := self._measure(picture, rough.next_crop)):
+                continue
+            proven = score >= enough or (score >= _FAIR_DETECTION and rough.sure and sighting.sure)
+            if not rows and proven and sighting.sure:
                 rows = self._doubtful(time)
                 self.left_out |= not rows and score >= _SURE_DETECTION
-            if rows:
-                # Someone who comes back near where they were lost is the same person. Others get an unused row first.
-                steps = np.hypot(*(self._last_places[rows] - sighting.next_crop.centre).T) / sighting.next_crop.side
-                self._place(rows[np.nan_to_num(steps, nan=0.5).argmin()], sighting._replace(sure=True), time)
+            if rows := expected or (rows if proven else []):
+                # Whoever comes back near where they were lost is the same person. Others get an unused row first.
+                steps = np.nan_to_num([self._steps(row, sighting.next_crop) for row in rows], nan=_SAME_PLACE)
+                self._place(rows[steps.argmin()], sighting._replace(sure=proven), time)
+
+    def _steps(self, row: int, crop: Crop) -> float:
+        """How many of its own sides a crop is from where a row was last seen; NaN if it never was."""
+        return float(np.hypot(*(self._last_places[row] - crop.centre)) / max(crop.side, _SMALLEST_CROP))
 
     def _measure(self, picture: np.ndarray, crop: Crop) -> Sighting | None:
         """What is in the crop, unless it is nobody, or somebody who has a row already."""
