@@ -7,7 +7,7 @@ import pytest
 
 import skeleton_zoo as zoo
 
-pytest_plugins = ["tiny_models"]
+pytest_plugins = ["tiny_models", "video_fixtures"]
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 hypothesis.settings.load_profile("seeded")

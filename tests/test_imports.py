@@ -9,10 +9,10 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "skeleton_zoo"
 # Each part may import only those before it.
 ORDER = [
-    *("_util", "backend", "skeletons", "formats", "datasets", "graphs", "blueprint", "constraints", "layers", "models"),
-    *("inference", "deploy", "evaluation", "training", "plot", "cli", "__main__"),
+    *("_util", "backend", "skeletons", "video", "formats", "datasets", "graphs", "blueprint", "constraints"),
+    *("layers", "models", "inference", "deploy", "evaluation", "training", "plot", "cli", "__main__"),
 ]
-NEVER_USE_KERAS = ["_util", "skeletons", "formats", "graphs", "blueprint", "evaluation", "plot", "cli"]
+NEVER_USE_KERAS = ["_util", "skeletons", "video", "formats", "graphs", "blueprint", "evaluation", "plot", "cli"]
 
 
 def name_of(path):

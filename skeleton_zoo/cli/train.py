@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from skeleton_zoo.cli.reading import add_reading_options, reading_options
+from skeleton_zoo.cli.datasets import add_dataset_options, dataset_options
 from skeleton_zoo.cli.training_options import add_training_options, changes
 
 
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--overwrite", action="store_true", help="replace stored weights, and a finished or other run")
     parser.add_argument("--json", action="store_true", help="print the model card as JSON")
     add_training_options(parser)
-    add_reading_options(parser)
+    add_dataset_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
         precision=arguments.precision,
         overwrite=arguments.overwrite,
         changes=changes(arguments),
-        reading=reading_options(arguments),
+        reading=dataset_options(arguments),
     )
     if trained.card and arguments.json:
         print(json.dumps(trained.card | {"weights": str(trained.weights), "run": str(trained.run)}, indent=2))
