@@ -21,12 +21,28 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--min-score", type=float, metavar="SCORE", help="a joint scored lower is missing (default: the tool's, or 0.3)"
     )
+    add_video_options(parser)
+
+
+def add_video_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("videos and photos")
+    group.add_argument(
+        "--estimator",
+        choices=["body", "hands", "both"],
+        help="what to look for (default: what the model was trained on, or body)",
+    )
+    group.add_argument(
+        "--people", type=int, metavar="N", help="follow up to this many people (default: the model's, or 1)"
+    )
+    group.add_argument(
+        "--pose-rate", type=float, metavar="FPS", help="frames a second to estimate (default: 10, or 15 with hands)"
+    )
 
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keywords for `read` and `from_folder`."""
-    plain = {name: getattr(arguments, name) for name in ("fps", "channels", "axes", "min_score")}
-    return {"layout": _layout(arguments.layout)} | plain
+    plain = ("fps", "channels", "axes", "min_score", "estimator", "people", "pose_rate")
+    return {"layout": _layout(arguments.layout)} | {name: getattr(arguments, name) for name in plain}
 
 
 def say_reading(clips: Iterable["Clip"], said: set[str] | None = None) -> None:

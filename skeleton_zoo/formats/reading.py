@@ -16,6 +16,8 @@ from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.formats.registry import naming, parse
 from skeleton_zoo.skeletons import Clip, InputSpec, Layout
 from skeleton_zoo.skeletons.preparation import NobodyError
+from skeleton_zoo.video.files import is_footage
+from skeleton_zoo.video.reading import read_footage
 
 Source = TypeVar("Source")
 
@@ -29,21 +31,25 @@ def read(
     axes: str | Iterable[str] | None = None,
     min_score: float | None = None,
     likely: InputSpec | Layout | None = None,
+    estimator: str | None = None,
+    people: int | None = None,
+    pose_rate: float | None = None,
 ) -> Clip:
     """A file, or a folder of per-frame files, as a `Clip`. Where it cannot be told how to read it, the error asks.
 
     `layout` names the joints. `channels` ("xy", "yx", "xyz", "xys", ...) says what a bare array holds, and `axes`
     ("right,down", "right,away,up", ...) where its coordinates point. A joint scored below `min_score` is missing.
     `likely`, a model's `spec`, reads the file as its training files were read. `fps` replaces the file's frame rate.
+    In a video or a photo, `estimator` ("body", "hands" or "both") follows up to `people`, `pose_rate` times a second.
     """
-    return read_labelled(
-        path, layout=layout, fps=fps, channels=channels, axes=axes, min_score=min_score, likely=likely
-    )[0]
+    meaning = {"layout": layout, "channels": channels, "axes": axes, "min_score": min_score, "likely": likely}
+    return read_labelled(path, fps=fps, estimator=estimator, people=people, pose_rate=pose_rate, **meaning)[0]
 
 
 def read_labelled(path: PathLike, **keywords: Any) -> tuple[Clip, list[str | None] | None]:
     """As `read`, with the label of each frame if the file has any. A frame without one has None."""
-    options, found = Options.of(**keywords), parse_recording(Path(path))
+    options = Options.of(**keywords)
+    found = parse_recording(Path(path), options)
     if isinstance(found, Poses) and found.tool == "stack":
         raise ValueError(
             f"Cannot read {path} as one clip: it is a stack of {len(found.takes)}. Save their labels beside it as "
@@ -62,7 +68,12 @@ def read_labelled(path: PathLike, **keywords: Any) -> tuple[Clip, list[str | Non
     return clip, found.labels
 
 
-def parse_recording(path: Path, tell: Tell = say) -> Poses | Clip:
+def parse_recording(path: Path, options: Options, tell: Tell = say) -> Poses | Clip:
+    if path.is_file() and is_footage(path):
+        learnt = options.training.min_score if options.training.estimator else None
+        return read_footage(
+            path, options.video, learnt if options.said.min_score is None else options.said.min_score, tell
+        )
     return read_frames(path, tell) if path.is_dir() else parse(path)
 
 

@@ -9,6 +9,7 @@ from skeleton_zoo.skeletons.builtin import BODY, as_layout
 from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.layout import Layout
 from skeleton_zoo.skeletons.spec import InputSpec
+from skeleton_zoo.video.estimator import Settings
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Options:
     training: Convention = field(default_factory=Convention)
     fps: float | None = None
     dims: int | None = None
+    video: Settings = field(default_factory=Settings)
 
     @classmethod
     def of(
@@ -31,6 +33,9 @@ class Options:
         axes: str | Iterable[str] | None = None,
         min_score: float | None = None,
         fps: float | None = None,
+        estimator: str | None = None,
+        people: int | None = None,
+        pose_rate: float | None = None,
     ) -> "Options":
         """From the keywords of `read`. A `Layout` object fixes its axes and dimensions, which a name does not."""
         if min_score is not None and not 0 <= min_score <= 1:
@@ -38,10 +43,11 @@ class Options:
         own = layout if isinstance(layout, Layout) else None
         said = Convention(as_channels(channels), as_axes(axes) or (own.axes if own else None), min_score)
         training = likely.convention if isinstance(likely, InputSpec) else Convention()
+        video = Settings.of(estimator, people, pose_rate, as_layout(likely) if isinstance(likely, str) else likely)
         likely = likely.clip_layout if isinstance(likely, InputSpec) else likely
         given, expected = (None if each is None else as_layout(each) for each in (layout, likely))
         # A model for every layout says nothing about any.
-        return cls(given, said, None if expected == BODY else expected, training, fps, own.dims if own else None)
+        return cls(given, said, None if expected == BODY else expected, training, fps, own.dims if own else None, video)
 
     def is_likely(self, layout: Layout) -> bool:
         return self.likely is not None and self.likely.joints == layout.joints
