@@ -25,7 +25,7 @@ def parse_file(path: Path, options: Options, tell: Tell) -> Poses | Clip:
     if path.is_dir():
         return read_frames(path, tell, several=True)
     if not (beside := labels_beside(path)):
-        return parse_recording(path, tell)
+        return parse_recording(path, options, tell)
     with naming(beside):
         labels = load_array(beside)
         labels = labels.argmax(axis=1) if labels.ndim == 2 and labels.shape[1] > 1 else labels  # One-hot.
