@@ -14,9 +14,9 @@ from skeleton_zoo.datasets.labels.classes import classed_recordings
 from skeleton_zoo.datasets.labels.spans import LabelledRecording, Span, read_recordings, takes_of
 from skeleton_zoo.datasets.labels.stills import holds_stills
 from skeleton_zoo.datasets.pyskl import is_pickle
+from skeleton_zoo.datasets.storage.zipped import Renaming, unzipped
 from skeleton_zoo.formats.folders.collection import parse_all, parse_file
 from skeleton_zoo.formats.folders.discovery import pose_files
-from skeleton_zoo.formats.folders.zipped import Renaming, unzipped
 from skeleton_zoo.formats.infer.options import Options
 from skeleton_zoo.formats.parsers.cells import spelling_key
 from skeleton_zoo.formats.poses import Poses

@@ -1,7 +1,6 @@
 """The largest input that the readers take. docs/formats.md states these."""
 
 MAX_BYTES = 4 * 2**30
-MAX_ZIP_BYTES = 32 * 2**30
 MAX_JSON_BYTES = 2**30  # Parsed JSON takes several times its size in memory.
 MAX_NESTING = 8
 MAX_PEOPLE = 64

@@ -56,7 +56,7 @@ def parse(path: Path) -> Poses | Clip:
         raise FileNotFoundError(f"There is no file or folder {path}.")
     with naming(path):
         if path.suffix.lower() not in PARSERS or not path.is_file():
-            raise ValueError(f"it is not a pose file of a known kind ({', '.join(PARSERS)})")
+            raise ValueError(f"it is not a pose file of a known kind ({', '.join(PARSERS)}), a video or a photo")
         if not (size := path.stat().st_size):
             raise NobodyError("it is empty")
         if size > MAX_BYTES:

@@ -34,6 +34,7 @@ def assert_clips(dataset):
         {"video": IDS % 2, "frame": FRAMES},
         {"video": IDS, "time": FRAMES / 30},
         {"time": FRAMES / 30 + np.random.default_rng(0).uniform(0, 0.005, 40)},
+        {"video": IDS, "t": FRAMES / 30 + np.random.default_rng(0).uniform(0, 0.005, 40)},
         {"sequence_id": IDS, "frame": FRAMES + 10**7 * IDS},
         {"subject": IDS % 2, "trial": IDS // 2},
         {"file": [f"v{video}_{frame}.jpg" for video, frame in zip(IDS, FRAMES, strict=True)], "clip": IDS},

@@ -10,12 +10,12 @@ from skeleton_zoo.datasets.labels import levels
 from skeleton_zoo.datasets.labels.label_tables import apply_tables, label_table
 from skeleton_zoo.datasets.labels.spans import LabelledRecording, Span, read_recordings
 from skeleton_zoo.formats.folders.collection import parse_all
-from skeleton_zoo.formats.folders.discovery import holds_no_poses
 from skeleton_zoo.formats.infer.options import Options
 from skeleton_zoo.formats.parsers.cells import spelling_key
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.skeletons import Clip
 
+_NO_POSES = re.compile(r"(\w+_)?(class(es)?|labels?|actions|meta|metadata|config|settings|info)(?![a-z])", re.I)
 _GENERIC_WORDS = {"clip", "data", "example", "file", "keypoints", "landmarks", "pose", "rec", "recording", "rep", "run"}
 _GENERIC_WORDS |= {"sample", "seq", "sequence", "skeleton", "take", "trial", "vid", "video", "img", "image", "frame"}
 
@@ -31,7 +31,7 @@ def classed_recordings(
     stated = None if folders is None else levels.stated_levels(folders, above)
     depth = 1 + max(level or 0 for level in stated or [0])
     above = {file: own for file, own in above.items() if len(own) >= depth}
-    optional = set(files) if skip else set(files) - above.keys() if above else set(filter(holds_no_poses, files))
+    optional = {file for file in files if skip or (file not in above if above else _NO_POSES.match(file.name))}
     found = parse_all(files, optional, options, tell)
     used = apply_tables(list(tables.values()), found)
     for file in tables:

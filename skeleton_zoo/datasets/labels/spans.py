@@ -1,6 +1,6 @@
 """Whole recordings, and the labelled stretches in them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -8,9 +8,9 @@ from pathlib import Path
 
 from skeleton_zoo._util.messages import Tell, listed
 from skeleton_zoo.datasets.labels.levels import split_of
-from skeleton_zoo.formats.folders.collection import read_all
 from skeleton_zoo.formats.infer.options import Options
 from skeleton_zoo.formats.poses import Poses, Take
+from skeleton_zoo.formats.reading import interpret
 from skeleton_zoo.skeletons import Clip
 
 Found = Mapping[Path, Poses | Clip]
@@ -68,7 +68,7 @@ def spans_of_labels(poses: Poses) -> list[Span]:
 def read_recordings(
     root: Path, found: Found, options: Options, tell: Tell, skip: Tell | None
 ) -> list[LabelledRecording]:
-    clips = read_all(found, options, tell, skip)
+    clips = _clips(found, options, tell, skip)
     return [recording for file, clip in clips.items() for recording in takes_of(root, file, found[file], clip, tell)]
 
 
@@ -94,3 +94,18 @@ def takes_of(root: Path, file: Path, found: Poses | Clip, whole: Clip, tell: Tel
     if empty:
         tell(f"Left out, with nobody in them: {listed(empty)}.")
     return recordings
+
+
+def _clips(found: Found, options: Options, tell: Tell, skip: Tell | None) -> dict[Path, Clip]:
+    """The files as clips of one layout. With `skip`, those that do not go with the most are only named."""
+    forms: dict[object, dict[Path, Poses | Clip]] = defaultdict(dict)
+    for file, poses in found.items() if skip else ():
+        forms[poses.form if isinstance(poses, Poses) else poses.layout][file] = poses
+    kept: dict[Path, Poses | Clip] = {}
+    for group in sorted(forms.values(), key=len, reverse=True) if len(forms) > 1 else ():
+        try:
+            interpret(kept | group, options, lambda _: None)
+            kept |= group
+        except ValueError as error:
+            (skip or tell)(f"Left out {listed(list(group), len(group))}. {error}")
+    return interpret({file: poses for file, poses in found.items() if not kept or file in kept}, options, tell)

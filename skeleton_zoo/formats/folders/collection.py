@@ -1,7 +1,5 @@
 """Reading many files, with what they hold decided once for all of them."""
 
-from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +12,7 @@ from skeleton_zoo.formats.infer.options import Options
 from skeleton_zoo.formats.parsers.arrays import load_array, poses_of_array
 from skeleton_zoo.formats.parsers.cells import as_name
 from skeleton_zoo.formats.poses import Poses
-from skeleton_zoo.formats.reading import interpret, parse_recording
+from skeleton_zoo.formats.reading import parse_recording
 from skeleton_zoo.formats.registry import naming
 from skeleton_zoo.skeletons.clip import Clip
 from skeleton_zoo.skeletons.preparation import NobodyError
@@ -57,18 +55,3 @@ def parse_all(files: list[Path], optional: set[Path], options: Options, tell: Te
         also = f"; also unreadable: {listed(others)}" if others else ""
         raise ValueError(f"{failures[first].rstrip('.')}{also}.")
     return found
-
-
-def read_all(found: Mapping[Path, Poses | Clip], options: Options, tell: Tell, skip: Tell | None) -> dict[Path, Clip]:
-    """The files as clips of one layout. With `skip`, those that do not go with the most are only named."""
-    forms: dict[object, dict[Path, Poses | Clip]] = defaultdict(dict)
-    for file, poses in found.items() if skip else ():
-        forms[poses.form if isinstance(poses, Poses) else poses.layout][file] = poses
-    kept: dict[Path, Poses | Clip] = {}
-    for group in sorted(forms.values(), key=len, reverse=True) if len(forms) > 1 else ():
-        try:
-            interpret(kept | group, options, lambda _: None)
-            kept |= group
-        except ValueError as error:
-            (skip or tell)(f"Left out {listed(list(group), len(group))}. {error}")
-    return interpret({file: poses for file, poses in found.items() if not kept or file in kept}, options, tell)

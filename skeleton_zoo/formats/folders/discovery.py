@@ -10,7 +10,7 @@ from pathlib import Path
 
 from skeleton_zoo._util.files import PathLike
 from skeleton_zoo._util.messages import Tell, listed, say
-from skeleton_zoo.formats.infer.people_axis import could_be_one_frame
+from skeleton_zoo.formats.folders.people_or_frames import could_be_one_frame
 from skeleton_zoo.formats.parsers.arrays import load_array
 from skeleton_zoo.formats.parsers.placing import last_number
 from skeleton_zoo.formats.poses import Poses
@@ -54,13 +54,6 @@ def labels_beside(path: Path) -> Path | None:
         if beside and (labels := load_array(beside)).dtype.kind == "f" and (labels % 1).any():
             return None  # Two letters of a hand alphabet.
     return beside
-
-
-def holds_no_poses(path: Path) -> bool:
-    """Whether its name is that of a list of classes or of settings."""
-    return bool(
-        re.match(r"(\w+_)?(class(es)?|labels?|actions|meta|metadata|config|settings|info)(?![a-z])", path.name.lower())
-    )
 
 
 def frame_files(folder: Path, tell: Tell = say) -> list[Path]:

@@ -152,27 +152,16 @@ def _counts_clips(table: Table, chosen: dict[str, int | None], clock: np.ndarray
 def _take_numbers(key: np.ndarray, clock: np.ndarray | None, owners: np.ndarray, unsteady: bool) -> np.ndarray:
     """A new take starts where the `key` changes, and where the clock starts again."""
     order, restarts = np.arange(len(key)), np.zeros(len(key) - 1, bool)
-    if clock is not None:
-        steps = np.diff(clock)
-        if (steps >= 0).all() and not key.any():
-            return key
-        ticks = np.unique(clock, return_inverse=True)[1]
-        if placing.combined(len(key), ticks, owners).max() + 1 < len(key):
-            order = np.argsort(key, kind="stable")
-            repeated = placing.occurrences(placing.combined(len(key), key, ticks, owners)) > 0
-            restarts = (np.diff(clock[order]) < 0) & np.isin(key[order][1:], key[repeated])
-        elif unsteady and np.mean(steps < 0) < _SHUFFLED / 2:  # Such a clock starts again without repeating itself.
-            restarts = steps < -3 * np.median(steps)
-        else:
-            order = np.lexsort((ticks, key)) if _overlap(key, ticks) else np.argsort(ticks, kind="stable")
+    if clock is not None and ((steps_back := (np.diff(clock) < 0).any()) or key.any()):
+        moments = placing.combined(len(key), np.unique(clock, return_inverse=True)[1], owners)
+        order = np.argsort(key, kind="stable") if steps_back or placing.occurrences(moments).any() else order
+        steps, repeated = np.diff(clock[order]), placing.occurrences(placing.combined(len(key), key, moments)) > 0
+        restarts = (steps < 0) & np.isin(key[order][1:], key[repeated])
+        if unsteady and np.mean(steps < 0) < _SHUFFLED / 2:  # Such a clock starts again without repeating itself.
+            restarts |= steps < -3 * np.median(steps)
     takes = np.empty_like(key)
     takes[order] = np.r_[0, np.cumsum(restarts | (np.diff(key[order]) != 0))]
     return takes
-
-
-def _overlap(key: np.ndarray, ticks: np.ndarray) -> bool:
-    """Whether, in order of time, rows hop from clip to clip."""
-    return bool(np.mean(np.diff(key[np.argsort(ticks, kind="stable")]) != 0) > 0.05)
 
 
 def _positions(clock: np.ndarray | None, owners: np.ndarray, timed: bool, *, by_row: bool) -> np.ndarray:

@@ -3,14 +3,15 @@
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from skeleton_zoo._util.messages import Tell
-from skeleton_zoo.formats.limits import MAX_ZIP_BYTES
+from skeleton_zoo.datasets.storage.archives import damage_named
+
+MAX_ZIP_BYTES = 32 * 2**30
 
 
 @dataclass(frozen=True)
@@ -36,18 +37,15 @@ def unzipped(path: Path) -> Iterator[tuple[Path, Renaming]]:
     with tempfile.TemporaryDirectory() as scratch:
         shown = Renaming(Path(scratch, path.stem), path)
         shown.scratch.mkdir()
-        try:
-            with zipfile.ZipFile(path) as archive:
-                room = min(MAX_ZIP_BYTES, shutil.disk_usage(scratch).free // 2)
-                if sum(member.file_size + 4096 for member in archive.infolist()) > room:
-                    raise ValueError(f"{path} unpacks to more than {room / 2**30:.0f} GiB; unpack it yourself.")
-                for member in archive.infolist():
-                    with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
-                        member.filename = member.filename.encode("cp437").decode()
-                    member.filename = member.filename.replace("\\", "/")
-                    archive.extract(member, shown.scratch)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-            raise ValueError(f"{path} is cut off, damaged or locked ({error}); unpack it yourself.") from None
+        with damage_named(path), zipfile.ZipFile(path) as archive:
+            room = min(MAX_ZIP_BYTES, shutil.disk_usage(scratch).free // 2)
+            if sum(member.file_size + 4096 for member in archive.infolist()) > room:
+                raise ValueError(f"{path} unpacks to more than {room / 2**30:.0f} GiB; unpack it yourself.")
+            for member in archive.infolist():
+                with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+                    member.filename = member.filename.encode("cp437").decode()
+                member.filename = member.filename.replace("\\", "/")
+                archive.extract(member, shown.scratch)
         try:
             yield shown.scratch, shown
         except ValueError as error:
