@@ -10,6 +10,7 @@ from own_folders import fill, table, waving
 
 from skeleton_zoo.datasets.folder import from_folder
 from skeleton_zoo.datasets.own import clips_in
+from skeleton_zoo.formats import pose_files
 
 
 @pytest.mark.parametrize("form", ["{0}/{1}/1.npy", "all/{1}/{0}/1.npy"])
@@ -111,3 +112,11 @@ def test_a_zip_of_class_folders(tmp_path):
     (tmp_path / "moves.zip").write_bytes(b"PK")
     with pytest.raises(ValueError, match=r"moves\.zip is cut off"):
         from_folder(path)
+
+
+def test_videos_count_unless_they_lie_beside_pose_files(tmp_path):
+    for name in ("a/1.mp4", "b/1.MOV", "c/1.jpg", "results.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("file,label,probability\na/1.mp4,wave,0.9\n")
+    assert [path.name for path in pose_files(tmp_path)] == ["1.mp4", "1.MOV", "1.jpg", "results.csv"]
+    assert from_folder(fill(tmp_path, "a/1.npy b/1.npy")).classes == ["a", "b"]

@@ -54,6 +54,8 @@ def label_table(path: Path) -> LabelTable | None:
         separator = separator_of([line := file.readline(4096)])
         header = next(csv.reader([line], delimiter=separator), [])
         roles = columns_of(tuple(header)).roles
+        if "probability" in header:  # The results of `predict`.
+            return None
         if "label" in roles and len(header) <= _MOST_COLUMNS and not columns_of(tuple(header)).joints:
             cells = [
                 [*map(as_name, row), *[""] * len(header)] for row in csv.reader(file, delimiter=separator) if any(row)

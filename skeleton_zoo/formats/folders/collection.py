@@ -16,6 +16,8 @@ from skeleton_zoo.formats.reading import parse_recording
 from skeleton_zoo.formats.registry import naming
 from skeleton_zoo.skeletons.clip import Clip
 from skeleton_zoo.skeletons.preparation import NobodyError
+from skeleton_zoo.video.model_files import PoseModelError
+from skeleton_zoo.video.reading import estimate_ahead
 
 
 def parse_file(path: Path, options: Options, tell: Tell) -> Poses | Clip:
@@ -40,11 +42,14 @@ def parse_file(path: Path, options: Options, tell: Tell) -> Poses | Clip:
 def parse_all(files: list[Path], optional: set[Path], options: Options, tell: Tell) -> dict[Path, Poses | Clip]:
     """What each file holds. Files that cannot be read fail the call together; `optional` ones are only named."""
     found, failures = {}, {}
+    estimate_ahead(files, options.video)
     for file in progress(files, "Reading", unit="file") if len(files) > 1 else files:
         try:
             found[file] = parse_file(file, options, tell)
         except NobodyError:
             found[file] = Poses.of_nobody()
+        except PoseModelError:
+            raise
         except (ValueError, OSError) as error:
             if file in optional:
                 tell(f"Passed over a file. {error}")

@@ -15,6 +15,7 @@ from skeleton_zoo.formats.parsers.arrays import load_array
 from skeleton_zoo.formats.parsers.placing import last_number
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.formats.registry import PARSERS, parse
+from skeleton_zoo.video.files import footage_to_read, is_footage
 
 _PAPERWORK = re.compile(r"(read_?me|licen[cs]e|copying|notice|changelog|requirements|citation)(?![a-z])", re.I)
 # Files of any other kind might hold poses, so they are named when they are passed over.
@@ -25,23 +26,27 @@ _LARGEST_FRAME_BYTES = 2**18
 
 
 def pose_files(folder: PathLike, tell: Tell = say) -> list[Path]:
-    """The recordings under a folder, in natural order. A folder of per-frame files is one recording."""
+    """The recordings under a folder, videos and photos too, in natural order. A folder of per-frame files is one."""
     root = Path(folder)
     if not root.is_dir():
         raise (NotADirectoryError if root.exists() else FileNotFoundError)(f"There is no folder {root}.")
-    found, others = [], []
-    for path in _recordings(root, set()):
-        (found if path.suffix.lower() in PARSERS or path.is_dir() else others).append(path)
-    labels = {labels_beside(path) for path in found}
-    found = [path for path in found if path not in labels]
-    stems = {path.with_suffix("") for path in found}
-    if alone := [path for path in others if path.with_suffix("") not in stems and not is_footage(path)]:
+    found = list(_recordings(root, set()))
+    poses = {path for path in found if path.suffix.lower() in PARSERS or path.is_dir()}
+    stems = {path.with_suffix("") for path in poses}
+    if alone := [
+        path for path in filterfalse(is_footage, found) if path not in poses and path.with_suffix("") not in stems
+    ]:
         tell(f"Passed over {listed(alone, len(alone))}: save poses as CSV, JSON, .npy or BVH, and unpack archives.")
-    return found
-
-
-def is_footage(path: Path) -> bool:
-    return path.suffix.lower() in (".avi", ".jpeg", ".jpg", ".mkv", ".mov", ".mp4", ".png", ".webm")
+    if footage := [path for path in found if path not in poses and is_footage(path)]:
+        # A list of labels or of results at the top is not another tool's poses.
+        others = [
+            path
+            for path in found
+            if path in poses and (path.parent != root or len(poses) > 5 or path.is_dir() or _parsed(path))
+        ]
+        footage = footage_to_read(footage, others, tell)
+    kept = (poses - set(map(labels_beside, poses))).union(footage)
+    return [path for path in found if path in kept]
 
 
 def labels_beside(path: Path) -> Path | None:
@@ -119,15 +124,14 @@ def _frames_among(files: list[Path]) -> list[Path]:
             found = parse(path) if path.stat().st_size <= _LARGEST_FRAME_BYTES else None
         except (ValueError, OSError):
             continue  # It is named when it is read.
-        if not isinstance(found, Poses) or not could_be_one_frame(found, partial(_neighbour, numbered, path)):
+        neighbour = numbered[abs(numbered.index(path) - 1)]
+        if not isinstance(found, Poses) or not could_be_one_frame(found, partial(_parsed, neighbour)):
             return []
         shown |= found.values.shape[1] <= 2 or found.has_numbers()
     return numbered if shown else []
 
 
-def _neighbour(files: list[Path], path: Path) -> Poses | None:
-    """What the file before this one holds, or for the first, the file after it."""
+def _parsed(path: Path) -> Poses | None:
     with suppress(ValueError, OSError):
-        found = parse(files[abs(files.index(path) - 1)])
-        return found if isinstance(found, Poses) else None
+        return found if isinstance(found := parse(path), Poses) else Poses.of_nobody()
     return None
