@@ -3,10 +3,12 @@
 import argparse
 import json
 
-from skeleton_zoo.cli.reading import add_reading_options, reading_options
+from skeleton_zoo.cli.datasets import add_dataset_options, dataset_options
+from skeleton_zoo.cli.reading import say_reading
 from skeleton_zoo.cli.training_options import add_training_options, changes
 
 _NOT_COMPARABLE = "Not comparable with published figures: this is a part of the dataset or of its folds."
+_TIMELINE_OPTIONS = ("threshold", "window", "idle_class", "min_motion")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,21 +18,53 @@ def configure(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print everything as JSON")
     form.add_argument("--csv", action="store_true", help="print per-class results and the confusion matrix as CSV")
+    parser.add_argument("--unknown-below", type=float, metavar="X", help="higher says unknown more often, and 0 never")
+    long = parser.add_argument_group("long recordings")
+    long.add_argument("--timeline", action="store_true", help="events found and missed, and false alarms an hour")
+    long.add_argument("--threshold", type=float, metavar="P", help="the least probability (default: 0.3; live, 0.5)")
+    long.add_argument("--window", type=float, metavar="SECONDS", help="an action's usual length (default: the model's)")
+    long.add_argument("--idle-class", metavar="CLASS", help="the class that is no event (default: the model's)")
+    long.add_argument("--min-motion", type=float, metavar="SIZES", help="less movement than this is idle")
     group = parser.add_argument_group("cross-validation")
     group.add_argument("--cross-validate", action="store_true", help="train afresh on each fold of the protocol")
     group.add_argument("--seeds", type=int, nargs="+", metavar="N", help="default: 0")
     group.add_argument("--folds", type=int, nargs="+", metavar="N", help="numbered from 1 (default: all)")
     group.add_argument("--results", metavar="DIR", help="where each fold's result is kept (default: runs/folds)")
     add_training_options(group)
-    add_reading_options(parser)
+    add_dataset_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if not arguments.timeline and any(getattr(arguments, option) is not None for option in _TIMELINE_OPTIONS):
+        raise ValueError("--threshold, --window, --idle-class and --min-motion go with --timeline.")
     if arguments.cross_validate:
+        if arguments.timeline or arguments.unknown_below is not None:
+            raise ValueError("--timeline and --unknown-below measure a trained model, so not with --cross-validate.")
         return _cross_validate(arguments)
     if arguments.seeds or arguments.folds or arguments.results or changes(arguments) or arguments.precision != "auto":
         raise ValueError("Seeds, folds, results and training options apply only with --cross-validate.")
-    return _measure(arguments)
+    return _events(arguments) if arguments.timeline else _measure(arguments)
+
+
+def _events(arguments: argparse.Namespace) -> None:
+    from skeleton_zoo.datasets.recordings import labelled_recordings
+    from skeleton_zoo.evaluation import event_reports
+    from skeleton_zoo.evaluation.events import evaluate_timeline
+    from skeleton_zoo.inference.predictors import predictor
+
+    options = dataset_options(arguments)
+    if arguments.data is None:
+        raise ValueError("--timeline needs --data, a folder of recordings with an annotations.csv or a label column.")
+    if options.pop("rows"):
+        raise ValueError("--rows cuts recordings into clips, and --timeline takes them whole.")
+    model = predictor(arguments.model, arguments.unknown_below)
+    recordings = labelled_recordings(arguments.data, likely=model.spec, **options)
+    say_reading([recording.clip for recording in recordings])
+    events = evaluate_timeline(model, recordings, **{name: getattr(arguments, name) for name in _TIMELINE_OPTIONS})
+    if arguments.json:
+        print(json.dumps({"model": arguments.model} | events.to_dict()))
+    else:
+        print(event_reports.as_csv(events) if arguments.csv else event_reports.report(events) + "\n", end="")
 
 
 def _measure(arguments: argparse.Namespace) -> None:
@@ -38,7 +72,11 @@ def _measure(arguments: argparse.Namespace) -> None:
     from skeleton_zoo.training.held_out import measure
 
     results, partial = measure(
-        arguments.model, arguments.data, download=arguments.download, reading=reading_options(arguments)
+        arguments.model,
+        arguments.data,
+        download=arguments.download,
+        reading=dataset_options(arguments),
+        unknown_below=arguments.unknown_below,
     )
     (tested, main), *variants = results.items()
     if arguments.json:
@@ -62,7 +100,7 @@ def _cross_validate(arguments: argparse.Namespace) -> None:
         arguments.data,
         download=arguments.download,
         changes=changes(arguments),
-        reading=reading_options(arguments),
+        reading=dataset_options(arguments),
     )
     main, *variants = CrossValidation(
         experiment,

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from skeleton_zoo._util.files import PathLike
-from skeleton_zoo._util.messages import progress
+from skeleton_zoo._util.messages import listed, progress, say
+from skeleton_zoo.datasets.recordings import LabelledRecording, labelled_recordings
 from skeleton_zoo.evaluation.clips import plain_spelling
 from skeleton_zoo.evaluation.event_scores import Event, EventEvaluation, EventTally
 from skeleton_zoo.inference.live_scores import LiveScores
@@ -25,7 +26,7 @@ _GRACE = 1.0  # Seconds. A live label may appear this long after its event has e
 
 def evaluate_timeline(
     model: Any,
-    recordings: PathLike | Iterable[Any],
+    recordings: PathLike | Iterable[LabelledRecording],
     *,
     threshold: float | None = None,
     window: float | None = None,
@@ -35,18 +36,20 @@ def evaluate_timeline(
 ) -> EventEvaluation:
     """Run `timeline` and `Recognizer` over labelled recordings, and compare what they report with the labels.
 
-    `recordings` is a folder or zip, or what `datasets.labelled_recordings` gives. Where some are in a test folder,
-    only those are used. The other options are those of `timeline`; `threshold` applies live too.
+    `recordings` is a folder or zip, or what `datasets.recordings.labelled_recordings` gives. Where some are in a
+    test folder, only those are used.
+
+    The other options are those of `timeline`; `threshold` applies live too.
     """
     run = predictor(model, unknown_below)
     if isinstance(recordings, str | os.PathLike):
-        from skeleton_zoo.datasets.recordings import labelled_recordings
-
         recordings = labelled_recordings(recordings, likely=run.spec)
     everything = list(recordings)
     tested = [recording for recording in everything if recording.split == "test"] or everything
     if not tested:
         raise ValueError("There are no recordings to evaluate.")
+    if without := [recording.clip.name for recording in tested if recording.clip.fps is None]:
+        say(f"30 frames a second were assumed for {listed(without, 3)}; --fps, or fps=, sets another rate.")
     if threshold is not None:
         checked_threshold(threshold)
     chosen = [usual if threshold is None else threshold for usual in (THRESHOLD, LIVE_THRESHOLD)]

@@ -17,7 +17,12 @@ from skeleton_zoo.training.experiments import fingerprint, folds_of
 
 
 def measure(
-    model: PathLike, data: PathLike | None = None, *, download: bool = False, reading: Mapping[str, Any] | None = None
+    model: PathLike,
+    data: PathLike | None = None,
+    *,
+    download: bool = False,
+    reading: Mapping[str, Any] | None = None,
+    unknown_below: float | None = None,
 ) -> tuple[dict[str, Evaluation], bool]:
     """Evaluations by what was tested, the main one first; and whether the data is only a part of a benchmark.
 
@@ -35,12 +40,15 @@ def measure(
     elif data is None:
         raise ValueError(f"{model} has no card that names a benchmark; give labelled clips with --data.")
     else:
-        dataset = own_dataset(data, {"likely": predictor(path).spec.clip_layout, **(reading or {})})
+        dataset = own_dataset(data, {"likely": predictor(path).spec, **(reading or {})})
         protocol = next(iter(dataset.protocols), None)
         if card and not protocol and fingerprint(dataset) == card["data"]["digest"]:
             say(f"{model} was trained on these very clips, so the figure says nothing about new ones.")
     tests = {f"{dataset.name} {name}": test for name, test in folds_of(dataset, protocol)[-1].tests.items()}
-    results = {name: evaluate(path, test) for name, test in (tests or {dataset.name: dataset}).items()}
+    results = {
+        name: evaluate(path, test, unknown_below=unknown_below)
+        for name, test in (tests or {dataset.name: dataset}).items()
+    }
     return results, not dataset.complete
 
 

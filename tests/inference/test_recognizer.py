@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import skeleton_zoo as zoo
-from skeleton_zoo.inference.counting import count
 
 SCRIPT, ACTIONS = ("none", "wave", "none", "squat", "clap", "none"), ["wave", "squat", "clap"]
 
@@ -97,7 +96,7 @@ def test_each_class_has_a_count_that_never_goes_down(stored, performance):
     points = performance("none", "squat", "squat", "none", "clap", "none", "squat", "none")[0]
     squats = [p.repetitions for p in map(zoo.Recognizer(stored).push, points) if p and p.label == "squat"]
     assert squats == sorted(squats) and squats[0] == 0
-    assert squats[-1] == 3 * count(zoo.Clip(performance("squat")[0], "coco17")).count > 0
+    assert squats[-1] == 3 * zoo.count(zoo.Clip(performance("squat")[0], "coco17")).count > 0
 
 
 def test_everyone_keeps_their_id_and_count_in_any_order_and_through_an_absence(stored, performance):
@@ -112,7 +111,7 @@ def test_everyone_keeps_their_id_and_count_in_any_order_and_through_an_absence(s
         assert live.ids == [None if np.isnan(frame[person]).all() else person for person in order]
     assert set(seen) == {(0, "squat"), (1, "wave")}
     assert all(counts == sorted(counts) for counts in seen.values())
-    assert seen[0, "squat"][-1] == count(zoo.Clip(squatting, "coco17")).count >= 4
+    assert seen[0, "squat"][-1] == zoo.count(zoo.Clip(squatting, "coco17")).count >= 4
 
 
 def test_someone_new_in_another_place_gets_a_new_id(stored, performance):
@@ -180,7 +179,6 @@ def test_a_file_runs_with_only_numpy_and_litert(stored, python_without):
     absent = ["tensorflow", "keras", "jax", "pandas", "scipy", "orjson", "tqdm", "plotly", "platformdirs", "h5py"]
     code = f"""
 import skeleton_zoo as zoo
-from skeleton_zoo.inference.counting import count
 from skeleton_zoo.datasets import synthetic
 clip, path = synthetic.clip("wave", layout="coco17"), {str(stored)!r}
 live = list(map(zoo.Recognizer(path).push, clip.points[0]))

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import skeleton_zoo as zoo
-from skeleton_zoo.inference.counting import count
 from skeleton_zoo.inference.timeline import _SWITCH_COST, _likeliest_states
 from skeleton_zoo.skeletons import InputSpec
 from skeleton_zoo.skeletons.motion import motion
@@ -52,7 +51,7 @@ def test_each_person_has_their_own_segments_though_slots_swap(stored, performanc
 
 def test_a_segment_has_the_repetitions_that_count_finds(stored, performance):
     clip = zoo.Clip(performance("none", *["squat"] * 4, "none")[0], "coco17")
-    segments, whole = zoo.timeline(stored, clip), count(clip)
+    segments, whole = zoo.timeline(stored, clip), zoo.count(clip)
     assert sum(segment.repetitions for segment in segments) == whole.count >= 4
     spans = [span for segment in segments for span in segment.spans]
     assert np.abs(np.subtract(spans, whole.spans)).max() < 15

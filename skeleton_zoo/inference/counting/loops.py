@@ -67,7 +67,7 @@ def _loops_of(poses: np.ndarray, jitter: np.ndarray, movement: Movement) -> Loop
     real &= (size > 0) & ((end < len(poses) - 2) | (miss < _UNDER_WAY))  # Or the recording stops before it does.
     home = (poses[start[real]] + poses[end[real]]) / 2
     shape = sum(poses[along[real, at::4]] for at in range(4)) / 4 - home[:, None]
-    times = (column[real] for column in (start, end, leaves, returns))
+    times = start[real], end[real], leaves[real], returns[real]
     measures = reach[real] / size[real], miss[real], noise[real] / reach[real]
     return Loops(*times, *measures, home, shape.reshape(len(home), _PARTS * poses.shape[1]))
 
