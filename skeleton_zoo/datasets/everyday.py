@@ -1,4 +1,4 @@
-"""Seven benchmarks pooled into one set of everyday actions, which the general model is trained on."""
+"""Seven benchmarks pooled into one 3-D set of everyday actions, which `deep_stgc_pooled` is trained on."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -75,7 +75,7 @@ def _without_kard(entries: Sequence[Entry]) -> list[FoldIndices]:
     return [(train, [i for i in test if entries[i].label != IDLE])]
 
 
-def _actor(clip: Clip, action: str) -> Clip:
+def actor(clip: Clip, action: str) -> Clip:
     """The clip on the common body. Of two people, the actor is the one whose striking limb reaches furthest."""
     poses = track(clip.points).reshape(clip.people, clip.frames, -1) @ point_map(clip.layout, BODY)
     people = poses.reshape(clip.people, clip.frames, -1, 3)
@@ -91,7 +91,7 @@ def _clips(source: str, root: Path | None) -> Iterator[tuple[Clip, bool]]:
     for index, clip in enumerate(load(source, root and root / source)):
         if not (action := ACTION_OF.get(str(clip.label))):
             continue
-        body = _actor(clip, action)
+        body = actor(clip, action)
         yield body, False
         if action in _ALSO_DONE_SEATED and index % 3 == 0:
             yield derived_clips.seated(body, random), True
@@ -100,10 +100,14 @@ def _clips(source: str, root: Path | None) -> Iterator[tuple[Clip, bool]]:
             moment = 0 if action in ("phone call", "drink", "check watch") else random.choice([0, 1, 1, random.rand()])
             yield derived_clips.held_pose(body, moment, random).replace(label=IDLE), False
     if source == "utkinect":
-        folder = root / source if root else next(place for place in default_places(source) if place.exists())
-        for recording in utkinect.recordings(folder):
-            stretches = (_actor(clip, IDLE) for clip in recording.pauses(IDLE))
-            yield from ((clip, False) for clip in stretches if derived_clips.is_still(clip))
+        yield from ((clip, False) for clip in pauses(root))
+
+
+def pauses(root: Path | None) -> Iterator[Clip]:
+    """The stretches between UTKinect's actions in which the person stays in place."""
+    folder = root / "utkinect" if root else next(place for place in default_places("utkinect") if place.exists())
+    for recording in utkinect.recordings(folder):
+        yield from filter(derived_clips.is_still, (actor(clip, IDLE) for clip in recording.pauses(IDLE)))
 
 
 def _read(root: Path | None) -> Contents:

@@ -1,6 +1,6 @@
 """From clips to labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, overload
@@ -8,6 +8,7 @@ from typing import Any, overload
 import numpy as np
 
 from skeleton_zoo._util.messages import not_a_clip
+from skeleton_zoo.inference.long_clips import Verdict, by_windows, is_long
 from skeleton_zoo.inference.predictors import Predictor, predictor
 from skeleton_zoo.skeletons import Clip, prepare
 
@@ -57,6 +58,7 @@ def classify(
 ) -> Prediction | list[Prediction]:
     """Name the action in a clip, or in each of several. `model` is a Keras model, a name or a file.
 
+    A clip several times as long as the model's usual action is judged by windows, if its input spec says `windowed`.
     `unknown_below` stands in for the model's threshold on familiarity; 0 always gives a class.
     """
     run = predictor(model, unknown_below)
@@ -67,8 +69,30 @@ def classify(
     predictions: list[Prediction] = []
     remaining = iter(clip_or_clips)
     while clips := list(islice(remaining, _CLIPS_AT_ONCE)):
-        for clip, probabilities, familiarity in zip(clips, *run.judge(prepare(run.spec, clips)), strict=True):
-            if not probabilities.max() > 0:
-                raise ValueError(NOT_FINITE.format(clip.name))
-            predictions.append(Prediction.of(run, probabilities, familiarity))
+        predictions += (Prediction.of(run, it.probabilities, it.familiarity) for it in _verdicts(run, clips))
     return predictions
+
+
+def classify_with_notes(model: Any, clip: Clip) -> tuple[Prediction, list[str]]:
+    """`classify`, and a sentence for each thing that one label leaves out: other people, and other actions."""
+    run = predictor(model)
+    [verdict], notes = _verdicts(run, [clip]), []
+    if (people := int(clip.seen.any(axis=2).sum(axis=0).max())) > run.spec.people:
+        notes.append(
+            f"{clip.name} shows {people} people, and the label is for the largest and most active; "
+            "--timeline follows each of them."
+        )
+    if len(verdict.actions) > 1:
+        notes.append(f"{clip.name} holds several actions ({', '.join(verdict.actions)}); --timeline lists them all.")
+    return Prediction.of(run, verdict.probabilities, verdict.familiarity), notes
+
+
+def _verdicts(run: Predictor, clips: Sequence[Clip]) -> Iterator[Verdict]:
+    long = [isinstance(clip, Clip) and is_long(run.spec, clip) for clip in clips]
+    short = [clip for clip, windowed in zip(clips, long, strict=True) if not windowed]
+    whole = map(Verdict, *run.judge(prepare(run.spec, short)))
+    for clip, windowed in zip(clips, long, strict=True):
+        verdict = by_windows(run, clip) if windowed else next(whole)
+        if not verdict.probabilities.max() > 0:
+            raise ValueError(NOT_FINITE.format(clip.name))
+        yield verdict

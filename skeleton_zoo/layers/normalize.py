@@ -12,19 +12,19 @@ from skeleton_zoo.skeletons import Layout
 _LAST_RESORT = 1e-3  # The weight of what only has to count when nothing better is in view.
 
 
-def _positive(values: Any) -> Any:
+def positive(values: Any) -> Any:
     """1 where these non-negative values are above zero. LiteRT would leave its fast path for a comparison."""
     return ops.stop_gradient(ops.ceil(ops.minimum(values, 1)))
 
 
 def _divide(top: Any, bottom: Any) -> Any:
     """top / bottom, or top where bottom is zero. An epsilon would depend on the units, and vanish in float16."""
-    return top / (bottom + (1 - _positive(bottom)))
+    return top / (bottom + (1 - positive(bottom)))
 
 
 def _unit(vectors: Any, otherwise: Sequence[float]) -> Any:
     length = ops.sqrt(ops.sum(vectors * vectors, axis=-1, keepdims=True))
-    return _divide(vectors, length) + (1 - _positive(length)) * np.array(otherwise, np.float32)
+    return _divide(vectors, length) + (1 - positive(length)) * np.array(otherwise, np.float32)
 
 
 @keras.saving.register_keras_serializable("skeleton_zoo")
@@ -35,9 +35,10 @@ class Normalize(keras.layers.Layer):
     throughout. Absent joints stay zero.
 
     The origin is the mean of `anchors` (default: every joint), in each frame or over the clip (`centre`). The unit
-    makes the bones in view as long as `bone_lengths` (default: 1), in root mean square. `view` is "camera", "facing"
-    (turned about the vertical until the shoulders face the camera) or "body" (the first frame's spine also made
-    upright). `jitter` is the share by which training scales each clip at random.
+    makes the bones in view as long as `bone_lengths` (default: 1), in root mean square, again in each frame or over the
+    clip (`size`). `view` is "camera", "facing" (turned about the vertical until the shoulders face the camera) or
+    "body" (the first frame's spine also made upright). `jitter` is the share by which training scales each clip at
+    random.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class Normalize(keras.layers.Layer):
         layout: Layout | dict[str, Any],
         *,
         centre: str = "clip",
+        size: str = "clip",
         view: str = "camera",
         anchors: Sequence[str] = (),
         bone_lengths: Sequence[float] = (),
@@ -52,10 +54,10 @@ class Normalize(keras.layers.Layer):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs | {"dtype": "float32"})
-        if centre not in ("clip", "frame") or view not in ("camera", "facing", "body"):
-            raise ValueError(f"Cannot normalise with centre={centre!r} and view={view!r}.")
+        if not {centre, size} <= {"clip", "frame"} or view not in ("camera", "facing", "body"):
+            raise ValueError(f"Cannot normalise with centre={centre!r}, size={size!r} and view={view!r}.")
         self.layout = layout if isinstance(layout, Layout) else Layout(**layout)
-        self.centre, self.view, self.jitter = centre, view, jitter
+        self.centre, self.size, self.view, self.jitter = centre, size, view, jitter
         self.anchors, self.bone_lengths = tuple(anchors), tuple(bone_lengths)
         self.seed_generator = keras.random.SeedGenerator() if jitter else None
 
@@ -63,7 +65,7 @@ class Normalize(keras.layers.Layer):
         batch, people, frames, joints, dims = ops.shape(inputs)
         # Joints last: the sums over them become matrix products, and the rest runs along long rows.
         points = ops.transpose(ops.reshape(inputs, (batch * people, frames, joints, dims)), (0, 3, 1, 2))
-        seen = _positive(ops.max(ops.abs(points), axis=(1, 2), keepdims=True))
+        seen = positive(ops.max(ops.abs(points), axis=(1, 2), keepdims=True))
         points = (points - self._origin(points, seen, people)) * seen
         points = _divide(points, self._size(points, seen, people))
         points = self._turn(points, seen)
@@ -96,7 +98,8 @@ class Normalize(keras.layers.Layer):
         nominal = _LAST_RESORT**2 * ops.max(seen, axis=3, keepdims=True)
         if self.layout.bones:
             bones, in_view = self._spans(points, seen, self.layout.bones)
-            squares = ops.mean(ops.sum(bones * bones, axis=(1, 3), keepdims=True), axis=2, keepdims=True)
+            squares = ops.sum(bones * bones, axis=(1, 3), keepdims=True)
+            squares = ops.mean(squares, axis=2, keepdims=True) if self.size == "clip" else squares
             lengths = np.array(self.bone_lengths or [1] * len(self.layout.bones), np.float32)
             actual, nominal = actual + squares, nominal + ops.sum(in_view * lengths**2, axis=3, keepdims=True)
         return ops.sqrt(_divide(self._over_people(actual, people), self._over_people(nominal, people)))
@@ -123,7 +126,7 @@ class Normalize(keras.layers.Layer):
             return points
         across = self._direction(points, seen, [("left_shoulder", "right_shoulder"), ("left_hip", "right_hip")])
         # A 2-D clip in a 3-D tensor has no heading to go by.
-        across *= _positive(ops.max(ops.abs(points[:, 2:]), axis=(2, 3)))
+        across *= positive(ops.max(ops.abs(points[:, 2:]), axis=(2, 3)))
         up = 0 * across + np.array([0, 1, 0], np.float32)
         if self.view == "body":
             spine = [("left_hip", "left_shoulder"), ("right_hip", "right_shoulder")]
@@ -143,6 +146,7 @@ class Normalize(keras.layers.Layer):
         return super().get_config() | {
             "layout": self.layout.to_dict(),
             "centre": self.centre,
+            "size": self.size,
             "view": self.view,
             "anchors": list(self.anchors),
             "bone_lengths": list(self.bone_lengths),

@@ -4,6 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+USUAL_FPS = 30.0  # For a clip that does not say.
+
 
 def trim(points: np.ndarray) -> np.ndarray:
     """(people, frames, joints, coordinates) without the leading and trailing frames in which nobody is seen."""

@@ -2,7 +2,12 @@
 
 import numpy as np
 
+from skeleton_zoo.skeletons.centring import centred
+from skeleton_zoo.skeletons.frames import fill_gaps
+
 _STILL = 0.005  # Of the most active person's motion. The stillest partner in SBU has 0.014.
+_AT_REST = 0.15  # In body sizes: the movement of the limbs that being there counts for. A wave has 0.6.
+_FAR_LARGER, _FAR_SMALLER = 1.5, 0.35  # Ratios of sizes. A small child is half as large as an adult.
 _MOST_FRAMES_TESTED = 256
 
 
@@ -58,19 +63,41 @@ def _match(last_pose: np.ndarray, poses: np.ndarray, reach: np.ndarray, slot_of:
 
 
 def most_active(points: np.ndarray, count: int) -> np.ndarray:
-    """Up to `count` tracked people, most active first, less empty slots and bystanders who stand still or jitter."""
+    """Up to `count` tracked people, the subject first, less empty slots and bystanders."""
     occupied = ~np.isnan(points[..., 0]).all(axis=(1, 2))
     points = points if occupied.all() else points[occupied]
     if len(points) <= 1:
         return points
     points = track(points)
-    seen = (~np.isnan(points[..., 0])).sum(axis=(1, 2))
-    motion, jitters = (np.array(values) for values in zip(*map(_motion, points), strict=True))
+    return points[subjects(points)[:count]]
+
+
+def subjects(tracked: np.ndarray) -> np.ndarray:
+    """Which of (people, frames, joints, coordinates) matter, the subject first. Each slot must follow one person.
+
+    The subject is large in the picture, moves their limbs and stays in view; travel does not count. Bystanders are
+    left out: those far smaller than the subject, and those who are still or only jitter while someone as large moves.
+    """
+    present = np.flatnonzero(~np.isnan(tracked[..., 0]).all(axis=(1, 2)))
+    if len(present) <= 1:
+        return present
+    measures = [(*_motion(tracked[slot]), *_presence(tracked[slot])) for slot in present]
+    motion, jitters, size, limbs, frames = (np.array(values) for values in zip(*measures, strict=True))
     # Where everyone only jitters, nobody is more of a bystander than the others.
     if (motion[~jitters] > _STILL * motion.max()).any():
-        motion[jitters] = 0
-    order = np.lexsort((-seen, -motion))[:count]
-    return points[order[(motion[order] >= _STILL * motion.max()) & (seen[order] > 0)]]
+        motion[jitters], limbs[jitters] = 0, 0
+    moves = motion >= _STILL * motion.max()
+    kept = moves | (size > _FAR_LARGER * size[moves].max())
+    order = np.lexsort((-frames, -motion, -(size**2) * (_AT_REST + limbs) * frames, ~kept))
+    return np.asarray(present[order[kept[order] & (size[order] >= _FAR_SMALLER * size[order[0]])]])
+
+
+def _presence(person: np.ndarray) -> tuple[float, float, int]:
+    """A person's size; how far their two liveliest joints move about the body, in sizes; and their frames in view."""
+    poses = person[~np.isnan(person[..., 0]).all(axis=1)]
+    offsets, size = centred(np.nan_to_num(fill_gaps(poses[:: len(poses) // _MOST_FRAMES_TESTED + 1])))
+    limbs = np.sort(np.sqrt(offsets.var(axis=0).sum(axis=1)))[-2:].mean()
+    return size.item(), float(limbs / size.item()) if size.item() else 0.0, len(poses)
 
 
 def _motion(person: np.ndarray) -> tuple[float, bool]:

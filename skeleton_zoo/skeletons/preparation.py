@@ -8,6 +8,7 @@ import numpy as np
 
 from skeleton_zoo._util.messages import not_a_clip
 from skeleton_zoo.skeletons.clip import Clip
+from skeleton_zoo.skeletons.depth import has_estimated_depth
 from skeleton_zoo.skeletons.frames import fill_gaps, sample, trim
 from skeleton_zoo.skeletons.layout import Layout
 from skeleton_zoo.skeletons.mapping import mismatch, point_map
@@ -15,6 +16,7 @@ from skeleton_zoo.skeletons.people import most_active
 from skeleton_zoo.skeletons.spec import InputSpec
 
 _mismatch = lru_cache(maxsize=128)(mismatch)
+_flat = lru_cache(maxsize=128)(lambda layout: layout.replace(dims=2))
 
 
 class NobodyError(ValueError):
@@ -47,14 +49,16 @@ def prepare_clip(spec: InputSpec, clip: Clip) -> np.ndarray:
         raise not_a_clip(clip)
     if reason := _mismatch(clip.layout, spec.layout, spec.depth_optional):
         raise ValueError(f"{clip.name} does not fit the model: {reason}.")
-    points = clip.points
+    points, layout = clip.points, clip.layout
+    if not spec.estimated_depth and spec.depth_optional and has_estimated_depth(layout):
+        points, layout = points[..., :2], _flat(layout)
     has_gaps = bool(np.isnan(points.min()))
     if has_gaps or len(points) > 1:
         points = most_active(points, spec.people)
         points = trim(points) if len(points) else points
     prepared = np.zeros(spec.shape, np.float32)
     for slot, person in enumerate(points):
-        prepared[slot] = _prepare_person(fill_gaps(person) if has_gaps else person, clip.layout, spec, has_gaps)
+        prepared[slot] = _prepare_person(fill_gaps(person) if has_gaps else person, layout, spec, has_gaps)
     if has_gaps and not prepared.any():
         raise NobodyError(f"{clip.name} has nobody in it: every joint that the model needs is missing.")
     return prepared

@@ -32,6 +32,10 @@ class InputSpec:
     """Whether some classes are poses held still, so that live use must not take stillness for idleness."""
     windowed: bool = False
     """Whether a clip several times `duration` long is judged by windows, and not squeezed into one input."""
+    longest: float = 0.0
+    """Seconds up to which a clip is judged whole all the same, because training had clips that long."""
+    estimated_depth: bool = True
+    """Whether a pose estimator's guess at depth is used. If not, such a clip counts as 2-D."""
     convention: Convention = field(default_factory=Convention)
     """How the training files were read."""
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from skeleton_zoo.skeletons import Layout
+from skeleton_zoo.skeletons.centring import joints_in
 from skeleton_zoo.skeletons.frames import segment_middles
 
 Random = np.random.Generator
@@ -46,6 +47,8 @@ class Augmentation:
     """The chance of looking as a webcam would: depth lost or distorted, and another aspect ratio."""
     occlusion: float = 0.0
     """The chance of losing the legs, and a quarter as often other joints."""
+    filming: bool = False
+    """Whether to cut windows anywhere and film them in 2-D, with a pose estimator's mistakes. For bodies only."""
 
 
 # Without mirroring, which is safe only once the classes have been checked. Both papers take a random frame from each
@@ -64,11 +67,6 @@ USUAL = Augmentation(
     noise=0.01,
     skip=0.15,
 )
-
-
-def joints_in(points: np.ndarray) -> np.ndarray:
-    """Which joints of prepared (..., frames, joints, coordinates) are present, as (..., joints)."""
-    return np.asarray(np.any(points.any(axis=-3), axis=-1))
 
 
 def frame_positions(count: int, frames: int, amounts: Augmentation, random: Random) -> np.ndarray:
@@ -150,7 +148,7 @@ def _reshape_bodies(
     return points + (add_up @ change.reshape(*seen.shape, -1)).reshape(points.shape)
 
 
-def _rotations(axis: int, degrees: np.ndarray) -> np.ndarray:
+def rotations(axis: int, degrees: np.ndarray) -> np.ndarray:
     matrices = np.tile(np.eye(3), (len(degrees), 1, 1))
     a, b = (axis + 1) % 3, (axis + 2) % 3
     matrices[:, a, a] = matrices[:, b, b] = np.cos(np.radians(degrees))
@@ -163,11 +161,11 @@ def _viewpoints(points: np.ndarray, layout: Layout, amounts: Augmentation, rando
     """A matrix per clip, for row vectors in the layout's own axes."""
     count, dims = len(points), layout.dims
     yaw, pitch, roll = random.uniform(-1, 1, (3, count)) * [[amounts.yaw], [amounts.tilt], [amounts.tilt]]
-    views = _rotations(1, yaw) @ _rotations(0, pitch)
+    views = rotations(1, yaw) @ rotations(0, pitch)
     flat = ~points[:, 0, :, 0, 2:].any(axis=(1, 2))
     views[flat] = np.eye(3)
     views[flat, 1, 0] = np.tan(np.radians(pitch[flat]))
-    views = views @ _rotations(2, roll) * np.exp(random.normal(0, amounts.stretch, (count, 1, 3)))
+    views = views @ rotations(2, roll) * np.exp(random.normal(0, amounts.stretch, (count, 1, 3)))
     if amounts.camera:
         webcam = random.random(count) < amounts.camera
         # Coordinates from 0 to 1 squeeze a wide picture, and estimated depth is exaggerated and leans.

@@ -6,17 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from skeleton_zoo._util.messages import progress
+from skeleton_zoo.datasets.batching import filming
 from skeleton_zoo.datasets.batching.augmentation import (
     Augmentation,
     frame_positions,
-    joints_in,
     mirrored,
     move,
     skip_frames,
 )
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.skeletons import InputSpec
-from skeleton_zoo.skeletons.frames import neighbours
+from skeleton_zoo.skeletons.builtin import BODY
+from skeleton_zoo.skeletons.centring import centred, joints_in
+from skeleton_zoo.skeletons.frames import USUAL_FPS, neighbours
 from skeleton_zoo.skeletons.preparation import prepare_clip
 
 _KEPT_FRAMES = 48  # Enough to sample from, and NTU still fits in about a gigabyte.
@@ -48,7 +50,16 @@ class Batches:
         self.mirror_labels = np.array(range(len(classes)) if mirror_labels is None else mirror_labels, np.int32)
         self.steps_per_epoch = -(-len(dataset) // batch_size)
         self._chances = 1 / np.bincount(self.labels)[self.labels] if balanced else None
-        self._tracks, self._track_of = _prepare_tracks(dataset, replace(spec, frames=max(spec.frames, _KEPT_FRAMES)))
+        kept = max(spec.frames, _KEPT_FRAMES)
+        if augmentation.filming:
+            if spec.layout.joints != BODY.joints or spec.people > 1:
+                raise ValueError(f"Filming is for one person on {BODY.name}, not {spec.people} on {spec.layout.name}.")
+            kept = 2 * spec.frames  # A window may be a small part of its clip.
+            self._chances = filming.chances(dataset.entries, spec.idle_class) if balanced else None
+            self._rhythms = np.array([entry.tags.get("rhythm", "once") for entry in dataset.entries])
+            self._shown_by = np.array([entry.tags.get("shown_by", "legs") for entry in dataset.entries])
+            self._seconds = np.array([clip.frames / (clip.fps or USUAL_FPS) for clip in dataset])
+        self._tracks, self._track_of = _prepare_tracks(dataset, replace(spec, frames=kept))
         self._order = (-1, np.zeros(0, np.intp))
 
     def _epoch_order(self, epoch: int) -> np.ndarray:
@@ -65,18 +76,26 @@ class Batches:
     def batch(self, epoch: int, step: int, shard: int = 0, shards: int = 1) -> tuple[np.ndarray, np.ndarray]:
         """Points and integer labels. With several `shards`, this is one equal part of the batch."""
         chosen = self._epoch_order(epoch)[step * self.batch_size : (step + 1) * self.batch_size][shard::shards]
-        random = np.random.default_rng([self.seed, epoch, step + 1, shard])
+        return self.draw(chosen, np.random.default_rng([self.seed, epoch, step + 1, shard]))
+
+    def draw(self, chosen: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """An augmented copy of each chosen clip, and its label."""
         points, labels = self._sample(chosen, random), self.labels[chosen]
         if self.augmentation.skip:
             points = skip_frames(points, self.augmentation, random)
         flip = (random.random(len(chosen)) < self.augmentation.mirror) & (self.mirror_labels[labels] >= 0)
         points[flip] = mirrored(points[flip], self.spec.layout)
         labels = np.where(flip, self.mirror_labels[labels], labels)
-        return move(points, self.spec.layout, self.augmentation, random), labels
+        points = move(points, self.spec.layout, self.augmentation, random)
+        if self.augmentation.filming:
+            points = filming.film(points[:, 0], self._shown_by[chosen], random)[:, None]
+        return points, labels
 
     def _sample(self, chosen: np.ndarray, random: np.random.Generator) -> np.ndarray:
         kept = self._tracks.shape[1]
         positions = frame_positions(len(chosen), self.spec.frames, self.augmentation, random)
+        if self.augmentation.filming:
+            positions = filming.cut_anywhere(positions, self._rhythms[chosen], self._seconds[chosen], random)
         # The kept frames are themselves middles of segments.
         before, after, share = neighbours(np.clip((positions[:, None] * kept - 0.5) / (kept - 1), 0, 1), kept)
         tracks = self._track_of[chosen, :, None]
@@ -101,8 +120,8 @@ def _prepare_tracks(dataset: Dataset, spec: InputSpec) -> tuple[np.ndarray, np.n
 
 def _centred(points: np.ndarray) -> np.ndarray:
     """People about their common centre, with a radius of 1, so that augmentation need not know their units."""
-    seen = joints_in(points)[:, None, :, None]
-    count = seen.sum() * points.shape[1]
-    centred = (points - points.reshape(-1, points.shape[-1]).sum(axis=0) / count) * seen
-    radius = np.sqrt(np.square(centred).sum() / count)
-    return centred / radius if radius else points
+    seen = np.broadcast_to(joints_in(points)[:, None], points.shape[:3])
+    offsets, radius = centred(points[seen][None])  # As one body, of every joint in every frame.
+    if radius.all():
+        points[seen] = (offsets / radius)[0]
+    return points

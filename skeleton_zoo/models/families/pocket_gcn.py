@@ -9,6 +9,7 @@ from skeleton_zoo.models.family import Family, Options, Preset, on_layout, softm
 from skeleton_zoo.models.recipe import MILDER, MIRRORED, Recipe
 from skeleton_zoo.skeletons import Layout
 from skeleton_zoo.skeletons.builtin import BODY
+from skeleton_zoo.skeletons.layout import SENSOR_AXES
 from skeleton_zoo.skeletons.mapping import is_body
 
 _TORSO = ("left_shoulder", "right_shoulder", "left_hip", "right_hip")
@@ -39,10 +40,14 @@ def _backbone(inputs: Any, blueprint: Blueprint) -> tuple[Any, Any]:
     are ("joints") or less their mean over the clip ("motion"), or reads only how the body changes shape ("shape").
     `widths` are those of its per-frame layer and then of each temporal convolution, all but the first of which halve
     the frames. `unseen_joints` never appeared in training, and are ignored if they appear later.
+
+    With `any_camera` the network reads 2-D pictures, centred and sized anew in each frame, so that panning, zooming
+    and centring on the hips change nothing.
     """
     import keras
 
     from skeleton_zoo.layers import LearnedGraphConv, Normalize, PoseFeatures, ShapeChange, SplitPeople, TimeConv
+    from skeleton_zoo.layers.two_views import PoolViews, TwoViews
 
     layout, settings = blueprint.spec.layout, blueprint.settings
     members, widths, view = settings["members"], settings["widths"], settings["view"]
@@ -52,8 +57,11 @@ def _backbone(inputs: Any, blueprint: Blueprint) -> tuple[Any, Any]:
         keep = [[float(joint not in unseen_joints)] for joint in layout.joints]
         inputs = keras.layers.Rescaling(keep, dtype="float32")(inputs)
     anchors = [joint for joint in _TORSO if joint in layout.joints]
-    normalize = Normalize(layout, view=view, anchors=anchors, bone_lengths=_bone_lengths(layout), name="normalize")
-    points, seen = normalize(inputs)
+    over = "frame" if settings["any_camera"] else "clip"
+    if settings["any_camera"]:
+        inputs, layout = TwoViews(layout)(inputs), layout.replace(dims=2, axes=SENSOR_AXES)
+    body = {"anchors": anchors, "bone_lengths": _bone_lengths(layout)}
+    points, seen = Normalize(layout, centre=over, size=over, view=view, name="normalize", **body)(inputs)
     split = SplitPeople(dtype="float32")
     per_joint, path, distances = PoseFeatures(layout, anchors=anchors)(split(points), split(seen))
 
@@ -83,16 +91,32 @@ def _backbone(inputs: Any, blueprint: Blueprint) -> tuple[Any, Any]:
         for depth, width in enumerate(widths[1:], 1):
             signal = block(signal, width, 3, min(depth, 2), f"{name}_time_{depth}")
         pooled += [keras.layers.GlobalAveragePooling1D()(signal), keras.layers.GlobalMaxPooling1D()(signal)]
-    return keras.layers.Dropout(settings["dropout"])(keras.layers.Concatenate()(pooled)), seen
+    features = keras.layers.Concatenate()(pooled)
+    if settings["any_camera"]:
+        features, seen = PoolViews()(features), PoolViews(dtype="float32")(seen)
+    return keras.layers.Dropout(settings["dropout"])(features), seen
 
 
 def _head(features: Any, blueprint: Blueprint) -> Any:
-    """With `mirrored_classes`, it scores each class's mirror image apart, and then adds the two."""
+    """With `mirrored_classes`, it scores each class's mirror image apart, and then adds the two.
+
+    Without a knee or an ankle in view, the scores of `leg_actions` go to the idle class.
+    """
+    import keras
+
     from skeleton_zoo.layers import MergeMirrored
+    from skeleton_zoo.layers.needs_joints import NeedsJoints
 
     mirrored, members = blueprint.settings["mirrored_classes"], len(blueprint.settings["members"])
     scores = softmax_head(features, blueprint, members=members, outputs=len(blueprint.classes) * (1 + mirrored))
-    return MergeMirrored(dtype="float32")(scores) if mirrored else scores
+    scores = MergeMirrored(dtype="float32")(scores) if mirrored else scores
+    spec, classes = blueprint.spec, blueprint.classes
+    legs = [index for index, joint in enumerate(spec.layout.joints) if joint.endswith(("knee", "ankle"))]
+    # Other classes are the user's own, even where a name is the same.
+    if (named := blueprint.settings["leg_actions"]) and {*named, spec.idle_class} <= set(classes) and legs:
+        rule = NeedsJoints(joints=legs, classes=[*map(classes.index, named)], otherwise=classes.index(spec.idle_class))
+        return rule(scores, *keras.utils.get_source_inputs(features))
+    return scores
 
 
 def _for_layout(blueprint: Blueprint, layout: Layout) -> Blueprint:
@@ -110,6 +134,7 @@ def _afresh(either_hand: bool) -> Options:
 
 _SETTINGS = {"frames": 24, "view": "facing", "members": ["graph", "shape"], "graph_width": 32, "dropout": 0.4}
 _SETTINGS |= {"widths": [112, 112, 128, 160], "unseen_joints": [], "mirrored_classes": False}
+_SETTINGS |= {"any_camera": False, "leg_actions": []}
 # The general model must cope with any camera, any side and either hand.
 _ANY_CAMERA = replace(MIRRORED, jitter=0.5, yaw=180, stretch=0.07, limbs=0.12, camera=0.55, occlusion=0.25)
 _GENERAL = Preset(

@@ -1,0 +1,65 @@
+"""Clips made from real ones, so that no class is told by the habits of the one set that has it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from skeleton_zoo.datasets import derived_clips
+from skeleton_zoo.datasets.general import arms
+from skeleton_zoo.datasets.general.actions import ARM_ACTIONS, IDLE
+from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.builtin import BODY
+
+_GESTURES_EACH = 300
+_BOTH_SIDES_ALIKE = ("push-up", "sit-up", "pull-up", "squat", "bench press", "clean and jerk", "jump rope")
+_REVERSED = {"sit down": "stand up", "stand up": "sit down"}
+_LEGS = [joint.endswith(("knee", "ankle")) for joint in BODY.joints]
+
+
+def variations(clip: Clip, random: np.random.RandomState) -> Iterator[Clip]:
+    """Other ways in which a real clip's action, or idleness, could have been recorded."""
+    action = str(clip.label)
+    if action in ("walk", "jog") and random.rand() < 0.15:
+        legless = np.where(np.array(_LEGS)[:, None], np.nan, clip.points)
+        if not np.isnan(legless).all():
+            yield clip.replace(points=legless, label=IDLE)
+    if clip.layout.dims == 2:
+        if action in _BOTH_SIDES_ALIKE:
+            yield _with_far_side(clip, random)
+        if action in _REVERSED:
+            yield clip.replace(points=clip.points[:, ::-1], label=_REVERSED[action])
+        if action in _BOTH_SIDES_ALIKE and random.rand() < 0.1:
+            yield clip.replace(points=np.repeat(clip.points[:, :1], 8, axis=1), label=IDLE)
+        return
+    if not clip.seen.any(axis=1).all():
+        return
+    if action in ARM_ACTIONS and random.rand() < 0.3:
+        yield derived_clips.seated(clip, random)
+    if action in ("squat", "lunge", "sit down", "stand up", "walk", "kick", IDLE) and random.rand() < 0.4:
+        yield arms.with_resting_arms(clip, random)
+    if random.rand() < 0.15:
+        # A phone held still at the ear is a call, so those clips only give their first pose.
+        moment = 0 if action in ("phone call", "drink", "check watch") else random.choice([0, 1, 1, random.rand()])
+        yield derived_clips.held_pose(clip, moment, random).replace(label=IDLE, fps=15)
+
+
+def gestures(bodies: Sequence[Clip], random: np.random.RandomState) -> Iterator[tuple[int, Clip]]:
+    """Generated gestures, each with the index of the clip in `bodies` whose first pose it starts from."""
+    for action in arms.GESTURES:
+        for index in random.randint(len(bodies), size=_GESTURES_EACH):
+            body = derived_clips.held_pose(bodies[index], 0, random)
+            yield (
+                index,
+                arms.gesture(action, derived_clips.seated(body, random) if random.rand() < 0.25 else body, random),
+            )
+
+
+def _with_far_side(clip: Clip, random: np.random.RandomState) -> Clip:
+    """Penn Action's annotators left hidden joints out, whereas a pose estimator puts them near their twins."""
+    points = clip.points[0]
+    size = np.nanmax(np.nanmax(points, axis=(0, 1)) - np.nanmin(points, axis=(0, 1)))
+    twins = points[:, BODY.mirrored_order]
+    both = ~np.isnan(points - twins)
+    usual = np.nansum(points - twins, axis=0) / np.maximum(both.sum(axis=0), 1)
+    guess = size * (random.normal(0, 0.02, 2) + random.normal(0, 0.01, usual.shape))
+    return clip.replace(points=np.where(np.isnan(points), twins + np.where(both.any(axis=0), usual, guess), points))

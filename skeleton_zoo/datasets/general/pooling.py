@@ -1,0 +1,88 @@
+"""The pooled set and its protocols. Clips that were made, not recorded, only ever train."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import progress
+from skeleton_zoo.datasets.benchmarks.benchmark import Benchmark, Contents
+from skeleton_zoo.datasets.benchmarks.registry import BENCHMARKS
+from skeleton_zoo.datasets.corpus import CORPUS, Source
+from skeleton_zoo.datasets.dataset import Dataset, Entry, FoldIndices, Protocol
+from skeleton_zoo.datasets.general import actions, made, recorded
+from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.builtin import BODY
+
+_SOURCES: dict[str, Benchmark | Source] = {name: BENCHMARKS[name] for name in recorded.BENCHMARKS}
+_SOURCES |= {name: CORPUS[name] for name in recorded.CORPUS}
+_STANDING_AT_FIRST = ("wave", "clap", "throw", "bow", "kick", "arm raise")
+
+
+def _tags(clip: Clip, source: str, group: str, style: str) -> dict[str, Any]:
+    """Where a clip comes from, and what `batching.filming` needs to know of its action."""
+    action = clip.label
+    rhythm = "ongoing" if action in actions.ONGOING else "repeated" if action in actions.REPEATED else "once"
+    shown_by = "legs" if action in actions.LEG_ACTIONS else "arms" if action in actions.ARM_ACTIONS else "body"
+    origin = {"source": source, "group": group, "role": recorded.role(source, group), "style": style}
+    return origin | {"rhythm": rhythm, "shown_by": "nothing" if action == actions.IDLE else shown_by}
+
+
+def _read(root: Path | None) -> Contents:
+    found: list[tuple[Clip, str, str, str]] = []
+    for number, source in enumerate(progress(_SOURCES, "pooling", unit="set")):
+        random = np.random.RandomState(number)  # This generator's stream is frozen.
+        for clip, group in recorded.clips_of(source, root):
+            found.append((clip, source, group, source))
+            if recorded.role(source, group) == "train":
+                found += ((copy, source, group, "made") for copy in made.variations(clip, random))
+    bodies = [
+        (clip, source, group)
+        for clip, source, group, style in found
+        if style == source and clip.label in _STANDING_AT_FIRST and clip.layout.dims == 3 and clip.seen.all()
+        if recorded.role(source, group) == "train"
+    ]
+    for index, clip in made.gestures([body[0] for body in bodies], np.random.RandomState(len(_SOURCES))):
+        found.append((clip, bodies[index][1], bodies[index][2], "generated"))
+    clips = (clip.replace(subject=f"{source} {group}") for clip, source, group, _ in found)
+    return Contents.of(clips, [_tags(*each) for each in found])
+
+
+def is_recorded(entry: Entry) -> bool:
+    """Whether a clip of the pooled set is as its authors recorded it."""
+    return bool(entry.tags["style"] == entry.tags["source"])
+
+
+def _protocol(tested: Callable[[Entry], bool], left_out: str | None = None) -> Protocol:
+    def fold(entries: Sequence[Entry]) -> list[FoldIndices]:
+        train = [i for i, it in enumerate(entries) if it.tags["role"] == "train" and it.tags["source"] != left_out]
+        return [(train, [i for i, entry in enumerate(entries) if tested(entry) and is_recorded(entry)])]
+
+    return fold
+
+
+def load_general(root: PathLike | None = None) -> Dataset:
+    """The pooled set. `root` holds a folder for each benchmark, and has `corpus` beside it."""
+    return GENERAL.load(root)
+
+
+GENERAL = Benchmark(
+    name="general",
+    title="Actions pooled from fourteen public sets",
+    credit="; ".join(f"{source.title}, {source.credit}" for source in _SOURCES.values()),
+    terms="for research use, as some of its sets are. "
+    + " ".join(f"{source.title}: {source.terms}." for source in _SOURCES.values()),
+    where="each of " + ", ".join(_SOURCES),
+    layout=BODY,
+    classes=actions.CLASSES,
+    clips=1,
+    splitters={
+        "people": _protocol(lambda entry: entry.tags["role"] == "test"),
+        "without_kard": _protocol(lambda entry: entry.tags["source"] == "kard", left_out="kard"),
+        "calibration": _protocol(lambda entry: entry.tags["role"] == "calibrate"),
+    },
+    read=_read,
+    notes="",
+)
