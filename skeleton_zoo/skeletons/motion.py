@@ -14,6 +14,7 @@ def motion(batch: np.ndarray, layout: Layout, frames: int) -> np.ndarray:
 
     `frames` is how many frames each clip had before it was sampled.
     """
+    batch = batch[..., : layout.dims]  # A checkpoint's input has more values after the coordinates.
     # Pose estimators guess depth, and their guesses wander.
     weights = np.array([0.25 if axis in ("away", "toward") else 1 for axis in layout.axes[: layout.dims]], np.float32)
 

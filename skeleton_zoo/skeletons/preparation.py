@@ -1,6 +1,7 @@
 """From clips to the tensor that a model takes. Training, evaluation and live use all come through here."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +17,6 @@ from skeleton_zoo.skeletons.people import most_active
 from skeleton_zoo.skeletons.spec import InputSpec
 
 _mismatch = lru_cache(maxsize=128)(mismatch)
-_flat = lru_cache(maxsize=128)(lambda layout: layout.replace(dims=2))
 
 
 class NobodyError(ValueError):
@@ -43,22 +43,40 @@ def prepare(model: Any, clips: Clip | Iterable[Clip]) -> np.ndarray:
     return np.array([prepare_clip(spec, clip) for clip in clips], np.float32).reshape(-1, *spec.shape)
 
 
-def prepare_clip(spec: InputSpec, clip: Clip) -> np.ndarray:
-    """One clip as (people, frames, joints, coordinates)."""
+def prepare_samplings(spec: InputSpec, clip: Clip, count: int) -> np.ndarray:
+    """One clip as a batch of `count`, each with other frames of it."""
+    _require_fit(spec, clip)
+    if not spec.toolbox:
+        finer = prepare_clip(replace(spec, frames=spec.frames * count), clip)
+        return np.stack([finer[:, start::count] for start in range(count)])
+    batch = spec.toolbox.samplings(clip, spec.layout, spec.people, spec.frames, count)
+    if not batch.any():
+        raise NobodyError(f"{clip.name} has nobody in it: every joint that the model needs is missing.")
+    return batch
+
+
+def _require_fit(spec: InputSpec, clip: Clip) -> None:
     if not isinstance(clip, Clip):
         raise not_a_clip(clip)
     if reason := _mismatch(clip.layout, spec.layout, spec.depth_optional):
         raise ValueError(f"{clip.name} does not fit the model: {reason}.")
-    points, layout = clip.points, clip.layout
-    if not spec.estimated_depth and spec.depth_optional and has_estimated_depth(layout):
-        points, layout = points[..., :2], _flat(layout)
+
+
+def prepare_clip(spec: InputSpec, clip: Clip) -> np.ndarray:
+    """One clip as (people, frames, joints, coordinates)."""
+    if spec.toolbox:
+        return prepare_samplings(spec, clip, 1)[0]
+    _require_fit(spec, clip)
+    points = clip.points
     has_gaps = bool(np.isnan(points.min()))
     if has_gaps or len(points) > 1:
         points = most_active(points, spec.people)
         points = trim(points) if len(points) else points
     prepared = np.zeros(spec.shape, np.float32)
     for slot, person in enumerate(points):
-        prepared[slot] = _prepare_person(fill_gaps(person) if has_gaps else person, layout, spec, has_gaps)
+        prepared[slot] = _prepare_person(fill_gaps(person) if has_gaps else person, clip.layout, spec, has_gaps)
+    if not spec.estimated_depth and spec.depth_optional and has_estimated_depth(clip.layout):
+        prepared[..., spec.layout.to_sensor_axes[:, 2] != 0] = 0
     if has_gaps and not prepared.any():
         raise NobodyError(f"{clip.name} has nobody in it: every joint that the model needs is missing.")
     return prepared

@@ -6,6 +6,7 @@ from typing import Any
 from skeleton_zoo._util.versioned import check_version
 from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.layout import Layout
+from skeleton_zoo.skeletons.toolbox import ToolboxInput
 
 SPEC_VERSION = 2  # The defaults of the fields are what earlier versions meant without them.
 
@@ -38,15 +39,20 @@ class InputSpec:
     """Whether a pose estimator's guess at depth is used. If not, such a clip counts as 2-D."""
     convention: Convention = field(default_factory=Convention)
     """How the training files were read."""
+    toolbox: ToolboxInput | None = None
+    """For a model from PYSKL or MMAction2: their preparation, which takes the place of ours and of `sampling`."""
 
     def __post_init__(self) -> None:
         if self.sampling != "uniform" or self.frames < 1 or self.people < 1:
             raise ValueError(f"Cannot take {self.people} people x {self.frames} frames by {self.sampling!r} sampling.")
+        if self.toolbox:
+            self.toolbox.check(self.layout)
 
     @property
     def shape(self) -> tuple[int, int, int, int]:
         """(people, frames, joints, coordinates) of one prepared clip."""
-        return self.people, self.frames, len(self.layout.joints), self.layout.dims
+        values = self.toolbox.channels(self.layout.dims) if self.toolbox else self.layout.dims
+        return self.people, self.frames, len(self.layout.joints), values
 
     @property
     def clip_layout(self) -> Layout:
@@ -55,13 +61,15 @@ class InputSpec:
 
     def to_dict(self) -> dict[str, Any]:
         layouts = {name: value.to_dict() for name, value in vars(self).items() if isinstance(value, Layout)}
-        return {"version": SPEC_VERSION} | vars(self) | layouts | {"convention": asdict(self.convention)}
+        records = {"convention": asdict(self.convention), "toolbox": self.toolbox and asdict(self.toolbox)}
+        return {"version": SPEC_VERSION} | vars(self) | layouts | records
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "InputSpec":
         values = dict(data)
         check_version(values.pop("version"), SPEC_VERSION, "The input spec")
         values["convention"] = Convention(**values.get("convention", {}))
+        values["toolbox"] = values.get("toolbox") and ToolboxInput(**values["toolbox"])
         for name in ("layout", "source_layout"):
             if values.get(name):
                 values[name] = Layout(**values[name])

@@ -14,6 +14,7 @@ from skeleton_zoo.datasets.batching.augmentation import (
     move,
     skip_frames,
 )
+from skeleton_zoo.datasets.batching.toolbox_batches import toolbox_batch
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.skeletons import InputSpec
 from skeleton_zoo.skeletons.builtin import BODY
@@ -59,7 +60,11 @@ class Batches:
             self._rhythms = np.array([entry.tags.get("rhythm", "once") for entry in dataset.entries])
             self._shown_by = np.array([entry.tags.get("shown_by", "legs") for entry in dataset.entries])
             self._seconds = np.array([clip.frames / (clip.fps or USUAL_FPS) for clip in dataset])
-        self._tracks, self._track_of = _prepare_tracks(dataset, replace(spec, frames=kept))
+        self._dataset = dataset
+        if spec.toolbox:
+            prepare_clip(spec, dataset[0])  # Clips that do not fit are refused now.
+        else:
+            self._tracks, self._track_of = _prepare_tracks(dataset, replace(spec, frames=kept))
         self._order = (-1, np.zeros(0, np.intp))
 
     def _epoch_order(self, epoch: int) -> np.ndarray:
@@ -80,6 +85,9 @@ class Batches:
 
     def draw(self, chosen: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """An augmented copy of each chosen clip, and its label."""
+        if self.spec.toolbox:
+            clips, labels = self._dataset.subset(chosen), self.labels[chosen]
+            return toolbox_batch(clips, labels, self.mirror_labels, self.spec, self.augmentation, random)
         points, labels = self._sample(chosen, random), self.labels[chosen]
         if self.augmentation.skip:
             points = skip_frames(points, self.augmentation, random)

@@ -65,7 +65,8 @@ def _wave(random: Random) -> Arms:
         fore = upper + random.uniform(5, 40) + random.uniform(0, 30) * swing
         return _one_or_both(_arm(_raised(upper, plane), _raised(fore, plane)), 0.6, random)
     upper = random.uniform(20, 110) + random.uniform(0, 12) * swing
-    fore = _raised(random.uniform(160, 190) + random.uniform(12, 45) * swing, 0) + (0, 0, random.uniform(0, 0.5))
+    fore = _raised(random.uniform(160, 190) + random.uniform(12, 45) * swing, 0)
+    fore[:, 2] = random.uniform(0, 0.5)
     return _one_or_both(_arm(_raised(upper, random.uniform(0, 70)), fore), 0.2, random)
 
 

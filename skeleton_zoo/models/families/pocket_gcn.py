@@ -34,36 +34,59 @@ def _bone_lengths(layout: Layout) -> list[float]:
 
 
 def _backbone(inputs: Any, blueprint: Blueprint) -> tuple[Any, Any]:
+    import keras
+
+    from skeleton_zoo.layers.two_views import PoolViews
+
+    per_joint, path, distances, seen = pose_signals(inputs, blueprint)
+    features = member_features(per_joint, path, distances, blueprint)
+    if blueprint.settings.get("any_camera"):
+        features, seen = PoolViews()(features), PoolViews(dtype="float32")(seen)
+    return keras.layers.Dropout(blueprint.settings["dropout"])(features), seen
+
+
+def pose_signals(inputs: Any, blueprint: Blueprint) -> tuple[Any, Any, Any, Any]:
+    """What `PoseFeatures` gives for each person, and the joint mask.
+
+    `unseen_joints` never appeared in training, and are ignored if they appear later. With `any_camera` the signals
+    are those of `TwoViews`, centred and sized anew in each frame, so that panning, zooming and centring on the hips
+    change nothing.
+    """
+    import keras
+
+    from skeleton_zoo.layers import Normalize, PoseFeatures, SplitPeople
+    from skeleton_zoo.layers.two_views import TwoViews
+
+    layout, settings, over = blueprint.spec.layout, blueprint.settings, "clip"
+    if unseen_joints := settings["unseen_joints"]:
+        keep = [[float(joint not in unseen_joints)] for joint in layout.joints]
+        inputs = keras.layers.Rescaling(keep, dtype="float32")(inputs)
+    if settings.get("any_camera"):
+        inputs, layout, over = TwoViews(layout)(inputs), layout.replace(dims=2, axes=SENSOR_AXES), "frame"
+    anchors = [joint for joint in _TORSO if joint in layout.joints]
+    body: dict[str, Any] = {"anchors": anchors, "bone_lengths": _bone_lengths(layout)}
+    points, seen = Normalize(layout, centre=over, size=over, view=settings["view"], name="normalize", **body)(inputs)
+    split = SplitPeople(dtype="float32")
+    per_joint, path, distances = PoseFeatures(layout, anchors=anchors)(split(points), split(seen))
+    return per_joint, path, distances, seen
+
+
+def member_features(per_joint: Any, path: Any, distances: Any, blueprint: Blueprint) -> Any:
     """Features pooled over time.
 
     Each of `members` is a network of its own, which reads the joints through a graph convolution ("graph"), as they
     are ("joints") or less their mean over the clip ("motion"), or reads only how the body changes shape ("shape").
     `widths` are those of its per-frame layer and then of each temporal convolution, all but the first of which halve
-    the frames. `unseen_joints` never appeared in training, and are ignored if they appear later.
-
-    With `any_camera` the network reads 2-D pictures, centred and sized anew in each frame, so that panning, zooming
-    and centring on the hips change nothing.
+    the frames.
     """
     import keras
 
-    from skeleton_zoo.layers import LearnedGraphConv, Normalize, PoseFeatures, ShapeChange, SplitPeople, TimeConv
-    from skeleton_zoo.layers.two_views import PoolViews, TwoViews
+    from skeleton_zoo.layers import LearnedGraphConv, ShapeChange, TimeConv
 
     layout, settings = blueprint.spec.layout, blueprint.settings
-    members, widths, view = settings["members"], settings["widths"], settings["view"]
+    members, widths = settings["members"], settings["widths"]
     if not members or not set(members) <= {"graph", "joints", "motion", "shape"}:
         raise ValueError(f"Pocket GCN's members are a list of graph, joints, motion and shape, not {members!r}.")
-    if unseen_joints := settings["unseen_joints"]:
-        keep = [[float(joint not in unseen_joints)] for joint in layout.joints]
-        inputs = keras.layers.Rescaling(keep, dtype="float32")(inputs)
-    anchors = [joint for joint in _TORSO if joint in layout.joints]
-    over = "frame" if settings["any_camera"] else "clip"
-    if settings["any_camera"]:
-        inputs, layout = TwoViews(layout)(inputs), layout.replace(dims=2, axes=SENSOR_AXES)
-    body = {"anchors": anchors, "bone_lengths": _bone_lengths(layout)}
-    points, seen = Normalize(layout, centre=over, size=over, view=view, name="normalize", **body)(inputs)
-    split = SplitPeople(dtype="float32")
-    per_joint, path, distances = PoseFeatures(layout, anchors=anchors)(split(points), split(seen))
 
     def beside_distances(joints: Any) -> Any:
         flat = keras.layers.Reshape((joints.shape[1], joints.shape[2] * joints.shape[3]))(joints)
@@ -91,10 +114,7 @@ def _backbone(inputs: Any, blueprint: Blueprint) -> tuple[Any, Any]:
         for depth, width in enumerate(widths[1:], 1):
             signal = block(signal, width, 3, min(depth, 2), f"{name}_time_{depth}")
         pooled += [keras.layers.GlobalAveragePooling1D()(signal), keras.layers.GlobalMaxPooling1D()(signal)]
-    features = keras.layers.Concatenate()(pooled)
-    if settings["any_camera"]:
-        features, seen = PoolViews()(features), PoolViews(dtype="float32")(seen)
-    return keras.layers.Dropout(settings["dropout"])(features), seen
+    return keras.layers.Concatenate()(pooled)
 
 
 def _head(features: Any, blueprint: Blueprint) -> Any:
@@ -129,7 +149,8 @@ def _for_layout(blueprint: Blueprint, layout: Layout) -> Blueprint:
 def _afresh(either_hand: bool) -> Options:
     # Change of shape hardly sees which way a movement goes, which helps only where either hand may act.
     members = ["graph", "joints", "shape", "shape"] if either_hand else ["joints", "motion", "motion", "shape"]
-    return {"graph_width": 16, "widths": [64] * 3, "frames": 16, "members": members, "mirrored_classes": either_hand}
+    small = {"graph_width": 16, "widths": [64] * 3, "frames": 16, "any_camera": False, "leg_actions": []}
+    return small | {"members": members, "mirrored_classes": either_hand}
 
 
 _SETTINGS = {"frames": 24, "view": "facing", "members": ["graph", "shape"], "graph_width": 32, "dropout": 0.4}
