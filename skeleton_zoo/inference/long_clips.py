@@ -19,7 +19,8 @@ _LONG = 2.5
 _WINDOWS = (1, 2)
 _STEPS_A_WINDOW = 3
 _FEWEST_FRAMES = 4
-_REST = 0.15  # In body sizes: the movement that a window in which nobody moves counts for.
+_REST, _MOST_MOTION = 0.1, 0.8  # In body sizes: the movement that stillness counts for, and the most that counts.
+_IDLE_DISCOUNT = 0.7
 _SURE = 0.6
 _LEAST_SHARE = 0.1
 _AT_ONCE = 256
@@ -76,8 +77,10 @@ def _slide(run: Predictor, clip: Clip, length: int) -> tuple[np.ndarray, ...]:
             with suppress(NobodyError):
                 batch[index] = prepare_clip(spec, window)
                 in_view[index] = window.seen.any(axis=(0, 2)).mean()
-        moves = 0 if spec.held_poses else np.minimum(motion(centred(batch)[0], spec.layout, length), 1.5)
-        results.append((*run.judge(batch), in_view * (_REST + moves) ** 2 / count))
+        moves = 0 if spec.held_poses else np.minimum(motion(centred(batch)[0], spec.layout, length), _MOST_MOTION)
+        scores, familiarity = run.judge(batch)
+        idle = scores[:, run.classes.index(spec.idle_class)] if spec.idle_class in run.classes else 0
+        results.append((scores, familiarity, in_view * (_REST + moves) * (1 - _IDLE_DISCOUNT * idle) / count))
     return tuple(np.concatenate(parts) for parts in zip(*results, strict=True))
 
 

@@ -17,6 +17,7 @@ _KNOWN_AS = {
     "throw": "baseball pitch",
     "kick": "kick l front 1 reps, standing leg raise",
     "punch": "punch cross, punch jab",
+    "bow": "toe touch two hands",
     "squat": "deep squat, squat 1 reps",
     "lunge": "inline lunge, side lunge",
     "pick up": "deposit floor r",
@@ -29,7 +30,7 @@ _KNOWN_AS = {
     "push-up": "pushup",
     "sit-up": "situp",
     "pull-up": "pullup",
-    "arm raise": "shoulder abduction, shoulder scaption",
+    "arm raise": "shoulder scaption",
     IDLE: """still, working on computer, talking on couch, relaxing on couch, cooking chopping, cooking stirring,
         laugh, idle, idle talking, sitting idle, sitting talking, driving""",
 }
@@ -42,7 +43,7 @@ ARM_ACTIONS = names("""
     wave, clap, drink, phone call, check watch, throw, punch, push, cross arms, arm curl, arm raise, basketball shot,
     put on jacket, take off jacket""")
 """Can be told in a close-up."""
-ONGOING = (*names("walk, jog, wave, clap, jump rope, jumping jack, dance"), IDLE)
+ONGOING = (*names("walk, jog, wave, clap, jump rope, jumping jack"), IDLE)
 """Any second of one of these is still the action."""
 REPEATED = names("squat, lunge, push-up, sit-up, pull-up, bench press, arm curl, arm raise, punch, jump")
 """Usually done many times over."""

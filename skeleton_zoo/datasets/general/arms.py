@@ -38,10 +38,10 @@ def _raised(degrees: np.ndarray | float, forward: float) -> np.ndarray:
     return _vectors(np.sin(angle) * np.cos(plane), -np.cos(angle), np.sin(angle) * np.sin(plane))
 
 
-def _reaching(wrist: np.ndarray, flare: float) -> Arm:
-    """The arm whose wrist is at a place, with the elbow down, or out by `flare`."""
+def _reaching(wrist: np.ndarray, flare: float, ahead: float = 0.05) -> Arm:
+    """The arm whose wrist is at a place, with the elbow down, out by `flare` and forward by `ahead`."""
     along, far = _unit(wrist), np.clip(np.linalg.norm(wrist, axis=1, keepdims=True), 0.1, _UPPER + _FORE - 0.005)
-    pole = np.array([flare, -1, 0.05])
+    pole = np.array([flare, -1, ahead])
     aside = _unit(pole - along * (along @ pole)[:, None])
     part = (far**2 + _UPPER**2 - _FORE**2) / (2 * far)
     elbow = part * along + np.sqrt(np.maximum(_UPPER**2 - part**2, 0)) * aside
@@ -59,7 +59,7 @@ def _one_or_both(arm: Arm, chance: float, random: Random) -> Arms:
 
 
 def _wave(random: Random) -> Arms:
-    swing, plane = 2 * _beat(random, 1.5, 6) - 1, random.uniform(0, 35)
+    swing, plane = 2 * _beat(random, 1.5, 7) - 1, random.uniform(0, 35)
     if random.rand() < 0.45:  # From the shoulder, above the head.
         upper = random.uniform(115, 145) + random.uniform(15, 50) * swing
         fore = upper + random.uniform(5, 40) + random.uniform(0, 30) * swing
@@ -71,7 +71,7 @@ def _wave(random: Random) -> Arms:
 
 
 def _clap(random: Random) -> Arms:
-    apart = _beat(random, 2, 7) * np.exp(random.uniform(np.log(0.06), np.log(0.65)))
+    apart = _beat(random, 1.5, 8) * np.exp(random.uniform(np.log(0.06), np.log(0.65)))
     ahead = random.uniform(0.22, 0.45) * (1 - random.uniform(0, 1.2) * apart)
     wrist = _vectors(_MIDLINE + random.uniform(0.03, 0.07) + apart, random.uniform(-0.25, 0.08), ahead)
     arm = _reaching(wrist, random.uniform(0.1, 0.9))
@@ -79,24 +79,23 @@ def _clap(random: Random) -> Arms:
 
 
 def _punch(random: Random) -> Arms:
-    guard = random.uniform((-0.1, -0.25, 0.1), (0.03, 0.08, 0.28))
-    target = random.uniform((-0.2, -0.12, 0.48), (0.05, 0.15, 0.58))
-    beat, sharp, flare = _beat(random, 1, 4.5), random.uniform(1, 3), random.uniform(0.1, 0.9)
+    guard = random.uniform((-0.1, -0.3, 0.05), (0.05, 0.08, 0.28))
+    target = random.uniform((-0.2, -0.15, 0.42), (0.05, 0.15, 0.6))
+    beat, sharp, flare = _beat(random, 1, 6), random.uniform(1, 3), random.uniform(0.1, 0.9)
     other = (1 - beat) * (random.rand() < 0.75)
     first, second = (_reaching(guard + out[:, None] ** sharp * (target - guard), flare) for out in (beat, other))
     return first, second
 
 
 def _drink(random: Random) -> Arms:
-    cup = random.uniform((-0.15, 0.04, 0.17), (-0.07, 0.17, 0.27))
+    cup = random.uniform((-0.14, 0.06, 0.15), (-0.02, 0.22, 0.26))
     tip = np.sin(np.pi * _TIME)[:, None] ** 2 * (0, random.uniform(0, 0.1), 0)
-    return _reaching(cup + tip, random.uniform(0.2, 1.3)), None
+    return _reaching(cup + tip, random.uniform(0.2, 2)), None
 
 
 def _phone_call(random: Random) -> Arms:
-    ear = random.uniform((-0.07, 0.05, 0.04), (0.01, 0.18, 0.13))
-    upper = _raised(random.uniform(25, 70), random.uniform(30, 85))
-    return _arm(upper, ear - _UPPER * upper), None
+    ear = random.uniform((-0.08, 0.06, 0.03), (0.01, 0.18, 0.12))
+    return _reaching(ear[None], random.uniform(0.2, 2.5), ahead=1), None
 
 
 def _arm_raise(random: Random) -> Arms:
@@ -112,7 +111,7 @@ def _arm_curl(random: Random) -> Arms:
 
 
 def _check_watch(random: Random) -> Arms:
-    return _reaching(random.uniform((-0.24, -0.18, 0.22), (-0.12, -0.02, 0.36))[None], random.uniform(0.8, 2)), None
+    return _reaching(random.uniform((-0.24, -0.18, 0.2), (-0.12, 0.05, 0.34))[None], random.uniform(0.8, 3)), None
 
 
 def _cross_arms(random: Random) -> Arms:
@@ -137,16 +136,42 @@ _RESTS = ((0.04, -0.54, 0.04), (0.02, -0.38, 0.03), (-0.13, -0.42, 0.16), (-0.13
 _HELD_OUT = (0, -0.05, 0.54)
 
 
+def _there_and_back(start: float, end: float, ramp: float) -> np.ndarray:
+    rise = np.clip(np.minimum(_TIME - start, end - _TIME) / ramp, 0, 1)
+    return np.asarray(rise * rise * (3 - 2 * rise))
+
+
+def _frames_of(body: Clip) -> np.ndarray:
+    return sample(fill_gaps(body.points[0]).reshape(body.frames, -1), _FRAMES).reshape(_FRAMES, -1, 3)
+
+
+def bow(body: Clip, random: Random) -> Clip:
+    """Someone who was recorded standing bends at the hips and rises, with the arms at their sides or hanging."""
+    from scipy.spatial.transform import Rotation
+
+    points = _frames_of(body)
+    hips = points[:, [BODY.index("left_hip"), BODY.index("right_hip")]]
+    forward = _unit(np.cross([0, 1, 0], (hips[:, 1] - hips[:, 0]).mean(axis=0)))
+    effort = _there_and_back(random.uniform(0, 0.15), random.uniform(0.85, 1), random.uniform(0.25, 0.35))
+    turn = np.radians(random.uniform(30, 95)) * effort[:, None] * np.cross([0, 1, 0], forward)
+    above, middle = BODY.index("left_hip"), hips.mean(axis=1, keepdims=True)
+    bent = middle + (points[:, :above] - middle) @ Rotation.from_rotvec(turn).as_matrix().swapaxes(1, 2)
+    shoulders = np.tile([BODY.index("left_shoulder"), BODY.index("right_shoulder")], 2)
+    hanging = points[:, 3:above] + (bent - points[:, :above])[:, shoulders]
+    bent[:, 3:] += random.choice([0, 1, random.rand()]) * (hanging - bent[:, 3:])
+    points[:, :above] = bent
+    points[:, : above + 2] -= forward * (_metre(points) * random.uniform(0.03, 0.18) * effort[:, None, None])
+    return Clip(points, BODY, fps=_FPS, label="bow", subject=body.subject, source=f"{body.source} (generated bow)")
+
+
 def gesture(action: str, body: Clip, random: Random) -> Clip:
     """One of `GESTURES`, by someone in 3-D on `BODY` who was recorded at rest."""
     move, from_rest = GESTURES[action]
     effort = np.ones(_FRAMES)
     if random.rand() < from_rest:
-        start, end, ramp = random.uniform(0, 0.15), random.uniform(0.85, 1.25), random.uniform(0.12, 0.25)
-        rise = np.clip(np.minimum(_TIME - start, end - _TIME) / (ramp * (1.5 if action == "drink" else 1)), 0, 1)
-        effort = rise * rise * (3 - 2 * rise)
-    points = sample(fill_gaps(body.points[0]).reshape(body.frames, -1), _FRAMES).reshape(_FRAMES, -1, 3)
-    moved = _with_arms(points, move(random), effort, random)
+        start, end, ramp = random.uniform(0, 0.25), random.uniform(0.85, 1.3), random.uniform(0.12, 0.32)
+        effort = _there_and_back(start, end, ramp)
+    moved = _with_arms(_frames_of(body), move(random), effort, random)
     return Clip(moved, BODY, fps=_FPS, label=action, subject=body.subject, source=f"{body.source} (generated arms)")
 
 

@@ -10,7 +10,8 @@ from skeleton_zoo.datasets.general.actions import ARM_ACTIONS, IDLE
 from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.builtin import BODY
 
-_GESTURES_EACH = 300
+_EACH = 400
+_STANDING_AT_FIRST = ("wave", "clap", "bow", "arm raise", "squat", "phone call", "drink", "throw")
 _BOTH_SIDES_ALIKE = ("push-up", "sit-up", "pull-up", "squat", "bench press", "clean and jerk", "jump rope")
 _REVERSED = {"sit down": "stand up", "stand up": "sit down"}
 _LEGS = [joint.endswith(("knee", "ankle")) for joint in BODY.joints]
@@ -43,15 +44,28 @@ def variations(clip: Clip, random: np.random.RandomState) -> Iterator[Clip]:
         yield derived_clips.held_pose(clip, moment, random).replace(label=IDLE, fps=15)
 
 
-def gestures(bodies: Sequence[Clip], random: np.random.RandomState) -> Iterator[tuple[int, Clip]]:
-    """Generated gestures, each with the index of the clip in `bodies` whose first pose it starts from."""
-    for action in arms.GESTURES:
-        for index in random.randint(len(bodies), size=_GESTURES_EACH):
-            body = derived_clips.held_pose(bodies[index], 0, random)
-            yield (
-                index,
-                arms.gesture(action, derived_clips.seated(body, random) if random.rand() < 0.25 else body, random),
-            )
+def generated(clips: Sequence[Clip], random: np.random.RandomState) -> Iterator[tuple[int, Clip]]:
+    """Generated actions, each with the index of the real 3-D clip that lent its body."""
+    labels = np.array([clip.label if clip.layout.dims == 3 and clip.seen.all() else "" for clip in clips])
+    standing = [index for index in np.flatnonzero(np.isin(labels, _STANDING_AT_FIRST)) if _arms_hang(clips[index])]
+    for action in (*arms.GESTURES, "bow"):
+        for index in random.choice(standing, _EACH):
+            body = derived_clips.held_pose(clips[index], 0, random)
+            if action == "bow":
+                yield index, arms.bow(body, random)
+                continue
+            if action in ("punch", "clap") and random.rand() < 0.4:  # The body sways and twists as it really does.
+                index = random.choice(np.flatnonzero(labels == action))
+                body = clips[index]
+            elif random.rand() < 0.25:
+                body = derived_clips.seated(body, random)
+            yield index, arms.gesture(action, body, random)
+
+
+def _arms_hang(clip: Clip) -> bool:
+    """Whether both wrists start nearer the height of the hips than that of the shoulders."""
+    height = dict(zip(BODY.joints, clip.points[0, 0, :, 1], strict=True))
+    return bool(max(height["left_wrist"], height["right_wrist"]) < (height["left_hip"] + height["left_shoulder"]) / 2)
 
 
 def _with_far_side(clip: Clip, random: np.random.RandomState) -> Clip:

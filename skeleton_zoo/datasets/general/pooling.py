@@ -18,7 +18,6 @@ from skeleton_zoo.skeletons.builtin import BODY
 
 _SOURCES: dict[str, Benchmark | Source] = {name: BENCHMARKS[name] for name in recorded.BENCHMARKS}
 _SOURCES |= {name: CORPUS[name] for name in recorded.CORPUS}
-_STANDING_AT_FIRST = ("wave", "clap", "throw", "bow", "kick", "arm raise")
 
 
 def _tags(clip: Clip, source: str, group: str, style: str) -> dict[str, Any]:
@@ -38,14 +37,9 @@ def _read(root: Path | None) -> Contents:
             found.append((clip, source, group, source))
             if recorded.role(source, group) == "train":
                 found += ((copy, source, group, "made") for copy in made.variations(clip, random))
-    bodies = [
-        (clip, source, group)
-        for clip, source, group, style in found
-        if style == source and clip.label in _STANDING_AT_FIRST and clip.layout.dims == 3 and clip.seen.all()
-        if recorded.role(source, group) == "train"
-    ]
-    for index, clip in made.gestures([body[0] for body in bodies], np.random.RandomState(len(_SOURCES))):
-        found.append((clip, bodies[index][1], bodies[index][2], "generated"))
+    real = [each for each in found if each[1] == each[3] and recorded.role(*each[1:3]) == "train"]
+    for index, clip in made.generated([each[0] for each in real], np.random.RandomState(len(_SOURCES))):
+        found.append((clip, *real[index][1:3], "generated"))
     clips = (clip.replace(subject=f"{source} {group}") for clip, source, group, _ in found)
     return Contents.of(clips, [_tags(*each) for each in found])
 

@@ -94,6 +94,8 @@ def _cmu(clip: Clip, entry: Entry) -> Iterator[Clip]:
             yield from _named(stretches.windows(clip[start:end], every=1), action)
     if any(word in said for word in ("stop", "duck", "over", "side step", "static", "navigate", "walk to", "oiduki")):
         return
+    if entry.label == "dance" and clip.subject in ("05", "49"):  # Ballet's kicks, jumps and bows would blur those.
+        return
     if entry.label in ("kick", "kick ball"):
         yield from _named(stretches.kicks(clip), "kick")
     elif entry.label == "drink":
