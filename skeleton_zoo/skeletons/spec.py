@@ -9,6 +9,7 @@ from skeleton_zoo.skeletons.layout import Layout
 from skeleton_zoo.skeletons.toolbox import ToolboxInput
 
 SPEC_VERSION = 2  # The defaults of the fields are what earlier versions meant without them.
+IDLE_NAMES = ("none", "idle", "neutral", "nothing", "background", "no action", "no_action")
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def load(name: str, folder: files.PathLike | None = None) -> Dataset:
     return Dataset(clips, name=name, entries=entries, protocols=source.splitters)
 
 
-def pack(clips: Iterable[Clip], path: files.PathLike, **extras: Sequence[Any]) -> None:
+def pack(clips: Iterable[Clip], path: files.PathLike, **extras: Any) -> None:
     """Store labelled clips of one person and one layout for `load`. `extras`, such as `groups`, have a value each."""
     held = list(clips)
     arrays: dict[str, Any] = {

@@ -47,7 +47,7 @@ def variations(clip: Clip, random: np.random.RandomState) -> Iterator[Clip]:
 def generated(clips: Sequence[Clip], random: np.random.RandomState) -> Iterator[tuple[int, Clip]]:
     """Generated actions, each with the index of the real 3-D clip that lent its body."""
     labels = np.array([clip.label if clip.layout.dims == 3 and clip.seen.all() else "" for clip in clips])
-    standing = [index for index in np.flatnonzero(np.isin(labels, _STANDING_AT_FIRST)) if _arms_hang(clips[index])]
+    standing = [at for at, clip in enumerate(clips) if labels[at] in _STANDING_AT_FIRST and _arms_hang(clip)]
     for action in (*arms.GESTURES, "bow"):
         for index in random.choice(standing, _EACH):
             body = derived_clips.held_pose(clips[index], 0, random)
