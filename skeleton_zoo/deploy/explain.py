@@ -8,7 +8,7 @@ import numpy as np
 from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.inference.classify import classify
 from skeleton_zoo.inference.predictors import predictor
-from skeleton_zoo.skeletons import Clip, prepare
+from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.frames import fill_gaps
 from skeleton_zoo.skeletons.people import most_active
 
@@ -29,7 +29,7 @@ class Explanation:
 
 
 def explain(model: Any, clip: Clip, label: str | None = None) -> Explanation:
-    """Explain the class `label`, by default the predicted one. `model` is anything that `classify` takes.
+    """Explain the class `label`, by default the likeliest one. `model` is anything that `classify` takes.
 
     A part, a joint or a quarter of the frames, is stilled: it keeps its starting pose and only travels with the body.
     Marking it missing instead would mostly measure how the model copes with missing joints. Its value is the mean of
@@ -37,7 +37,7 @@ def explain(model: Any, clip: Clip, label: str | None = None) -> Explanation:
     """
     run = predictor(model)
     prediction = classify(run, [clip])[0]
-    label = prediction.label if label is None else label
+    label = prediction.nearest if label is None else label
     if label not in run.classes:
         raise unknown_name("class", label, run.classes)
     points = most_active(clip.points, run.spec.people)
@@ -50,7 +50,8 @@ def explain(model: Any, clip: Clip, label: str | None = None) -> Explanation:
     joints = np.eye(len(clip.layout.joints), dtype=bool)
     masks = [False, *joints[:, :, None], *stretches[:, :, None, None]]
     both_ways = (np.where(mask, *pair) for pair in ((still, points), (points, still)) for mask in masks)
-    scores = run(prepare(run.spec, (clip.replace(points=changed) for changed in both_ways)))
+    said = (classify(run, clip.replace(points=changed, scores=None)) for changed in both_ways)
+    scores = np.array([list(each.scores.values()) for each in said])
 
     # Unlike a probability, log-odds still move when the model is all but sure.
     own = np.array(run.classes) == label

@@ -21,9 +21,19 @@ def upright(points: np.ndarray, layout: Layout) -> np.ndarray:
     return points @ _turn(layout)[: layout.dims]
 
 
+def own_axes(layout: Layout) -> list[int]:
+    """The picture's axes along which the layout has coordinates."""
+    return [axis for axis in (RIGHT, AWAY, UP) if layout.dims == 3 or source_axis(layout, axis)[0] != "z"]
+
+
+def opening_angle(layout: Layout) -> float:
+    """Degrees to turn a figure by where a sensor measured depth, so that a limb aimed at the camera shows."""
+    return 35 if layout.dims == 3 and layout.axes != IMAGE_AXES else 0
+
+
 def at_an_angle(points: np.ndarray, layout: Layout) -> np.ndarray:
-    """Points as (..., 2), turned a little where a sensor measured depth, so that a limb aimed at the camera shows."""
-    angle = np.radians(35 if layout.dims == 3 and layout.axes != IMAGE_AXES else 0)
+    """Points as (..., 2), turned by the opening angle."""
+    angle = np.radians(opening_angle(layout))
     return upright(points, layout) @ np.array([[np.cos(angle), 0], [np.sin(angle), 0], [0, 1]])
 
 
@@ -54,7 +64,7 @@ def side_of(joint: str) -> str:
 
 
 @cache
-def _bones_by_side(layout: Layout) -> dict[str, list[tuple[int, int]]]:
+def bones_by_side(layout: Layout) -> dict[str, list[tuple[int, int]]]:
     """Bones that join the two sides are in the middle. A joint with no bone of its own side gets one to itself."""
     sides = [side_of(joint) for joint in layout.joints]
     bones: dict[str, list[tuple[int, int]]] = {side: [] for side in SIDES if side in sides or side == "middle"}
@@ -75,7 +85,7 @@ def placed(vertices: np.ndarray) -> Trace:
 
 def body_positions(poses: np.ndarray, layout: Layout) -> list[Trace]:
     """What changes from frame to frame in `body_traces`."""
-    return [placed(segments(poses, bones)) for bones in _bones_by_side(layout).values()]
+    return [placed(segments(poses, bones)) for bones in bones_by_side(layout).values()]
 
 
 def body_traces(poses: np.ndarray, layout: Layout, *, weight: float = 1.0) -> list[Trace]:
@@ -83,7 +93,7 @@ def body_traces(poses: np.ndarray, layout: Layout, *, weight: float = 1.0) -> li
     solid = poses.shape[-1] == 3
     weight *= 0.6 if len(layout.joints) > 40 else 1
     traces = []
-    for (side, bones), position in zip(_bones_by_side(layout).items(), body_positions(poses, layout), strict=True):
+    for (side, bones), position in zip(bones_by_side(layout).items(), body_positions(poses, layout), strict=True):
         names = [name for a, b in bones for name in (text(layout.joints[a]), text(layout.joints[b]), "")]
         look = {
             "name": side,

@@ -24,9 +24,7 @@ def skeleton(clip: Clip, *, view: str | None = None, start: int | None = None, s
     """
     require_clip(clip)
     axes = _axes_of(clip, view)
-    chosen = range(clip.frames)[start:stop]
-    if not chosen:
-        raise ValueError(f"{clip.name} has {clip.frames} frames, and none between start={start} and stop={stop}.")
+    chosen = chosen_frames(clip, start, stop)
     people = _occupied_slots(clip)
     reel = playback.choose_frames(chosen.start, chosen.stop, clip.fps, len(people) * len(clip.layout.joints))
     filled = np.array([fill_gaps(clip.points[person])[reel.frames] for person in people])
@@ -47,7 +45,7 @@ def skeleton(clip: Clip, *, view: str | None = None, start: int | None = None, s
         hover = [f"{text(joint)} is missing" for joint in clip.layout.joints] * len(people)
         marks.append((rings, bodies.missing_look(len(axes) == 3) | {"hovertext": hover}))
     if len(people) > 1:
-        marks.append((heads.swapaxes(0, 1), bodies.caption_look() | {"text": [f"person {i + 1}" for i in people]}))
+        marks.append((heads.swapaxes(0, 1), bodies.caption_look() | {"text": [f"person {i}" for i in people]}))
     traces = bodies.body_traces(poses[:, 0], clip.layout) + [bodies.placed(at[0].T) | look for at, look in marks]
     frames = [
         bodies.body_positions(poses[:, frame], clip.layout) + [bodies.placed(at[frame].T) for at, _ in marks]
@@ -110,6 +108,12 @@ def require_clip(clip: object) -> Clip:
     return clip
 
 
+def chosen_frames(clip: Clip, start: int | None, stop: int | None) -> range:
+    if chosen := range(clip.frames)[start:stop]:
+        return chosen
+    raise ValueError(f"{clip.name} has {clip.frames} frames, and none between start={start} and stop={stop}.")
+
+
 def _axes_of(clip: Clip, view: str | None) -> list[int]:
     view = view or ("3d" if clip.layout.dims == 3 else "camera")
     if view not in _VIEWS:
@@ -118,7 +122,7 @@ def _axes_of(clip: Clip, view: str | None) -> list[int]:
         return _VIEWS[view]
     if view != "camera":
         raise ValueError(f"{clip.name} is 2-D, so it has no {view!r} view.")
-    return [axis for axis in _VIEWS["3d"] if bodies.source_axis(clip.layout, axis)[0] != "z"]
+    return bodies.own_axes(clip.layout)
 
 
 def _occupied_slots(clip: Clip) -> list[int]:

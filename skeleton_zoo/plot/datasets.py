@@ -6,28 +6,30 @@ from itertools import islice
 import numpy as np
 import plotly.graph_objects as go
 
-from skeleton_zoo.datasets.checks import Report, missing_by_name
 from skeleton_zoo.datasets.dataset import Dataset, as_dataset
 from skeleton_zoo.plot import bodies, playback
 from skeleton_zoo.plot.bodies import RIGHT, UP
 from skeleton_zoo.plot.clips import require_clip
-from skeleton_zoo.plot.style import RED, bars, counted, figure, text
-from skeleton_zoo.skeletons import Clip, Layout
+from skeleton_zoo.plot.style import bars, counted, figure, text
+from skeleton_zoo.plot.typical import by_typicality
+from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.people import most_active
 
-MOST_EXAMPLES = 24
+MOST_EXAMPLES, _COMPARED = 24, 30
 _COLUMNS, _STEPS, _SECONDS = 6, 40, 2.5
 _CELL = np.array([1.1, 1.35], np.float32)
 
 
 def gallery(clips: Dataset | Iterable[Clip]) -> go.Figure:
-    """Up to 24 clips side by side as the camera saw them, each scaled to fit. Of a dataset, the first of each class."""
+    """Up to 24 clips side by side as the camera saw them, each scaled to fit. Of a dataset, a typical one a class."""
     if isinstance(clips, Dataset):
-        _, firsts, sizes = np.unique(clips.labels(), return_index=True, return_counts=True)
-        shown = [clips[int(index)] for index in firsts[:MOST_EXAMPLES]]
+        labels = clips.labels()
+        classes, sizes = np.unique(labels, return_counts=True)
+        members = (np.flatnonzero(labels == label) for label in classes[:MOST_EXAMPLES])
+        shown = [clips[by_typicality(clips, own, _COMPARED)[0]] for own in members]
         captions = [f"{_caption(clip)}<br>{counted(size, 'clip')}" for clip, size in zip(shown, sizes, strict=False)]
-        which = "each class" if len(shown) == len(firsts) else f"the first {len(shown)} classes"
-        title, subtitle = text(clips.name, 60), f"{summary(clips)} · one clip of {which}"
+        which = "each class" if len(shown) == len(classes) else f"the first {len(shown)} classes"
+        title, subtitle = text(clips.name, 60), f"{summary(clips)} · a typical clip of {which}"
     else:
         shown = list(map(require_clip, islice(clips, MOST_EXAMPLES)))
         captions, title, subtitle = list(map(_caption, shown)), counted(len(shown), "clip"), ""
@@ -53,28 +55,6 @@ def class_sizes(clips: Iterable[Clip]) -> go.Figure:
     dataset = as_dataset(clips)
     sizes = np.bincount(dataset.labels(), minlength=len(dataset.classes))
     return bars(dataset.classes, sizes, ",d", "Clips in each class", summary(dataset))
-
-
-def clip_lengths(report: Report) -> go.Figure:
-    """How long the checked clips are."""
-    low, middle, high = np.quantile(report.frames, (0, 0.5, 1)).astype(int)
-    width = 1 + (high - low) // 50
-    counts = np.bincount((report.frames - low) // width)
-    firsts = low + width * np.arange(len(counts))
-    trace = {"type": "bar", "x": firsts + (width - 1) / 2, "y": counts, "width": 0.9 * width}
-    trace |= {"hovertemplate": "%{y:,} clips of about %{x:,.0f} frames<extra></extra>"}
-    spread = f"{low:,} to {high:,} frames, with a median of {middle:,}"
-    subtitle = spread if high > low else f"Every clip has {counted(low, 'frame')}"
-    frames = {"title": "frames", "range": [0, 1.05 * high + width]}
-    clips = {"title": "clips"} | ({"dtick": 1} if counts.max() < 5 else {})
-    return figure([trace], "Clip lengths", subtitle, height=280, xaxis=frames, yaxis=clips)
-
-
-def missing_joints(report: Report, layout: Layout) -> go.Figure:
-    """The joints that are ever missing in the checked clips, worst first."""
-    shares, subtitle = missing_by_name(layout.joints, report.missing), "Share of the frames with somebody in view"
-    result = bars(list(shares), list(shares.values()), ".1%", "Missing joints", subtitle)
-    return result.update_traces(marker_color=RED).update_xaxes(range=[0, 1])
 
 
 def summary(dataset: Dataset) -> str:

@@ -41,8 +41,11 @@ def scores(prediction: Prediction, *, top: int = 8) -> go.Figure:
     names = sorted(prediction.scores, key=lambda name: -prediction.scores[name])[:top]
     subtitle = f"The {len(names)} likeliest of {len(prediction.scores)} classes" if len(prediction.scores) > top else ""
     values = [prediction.scores[name] for name in names]
+    known = prediction.label == prediction.nearest
+    subtitle = subtitle if known else "Unlike what the model was taught. These classes are the nearest"
     result = bars(names, values, ".1%", f"Predicted: {text(prediction.label, 60)}", subtitle)
-    return result.update_traces(marker_color=[BLUE] + [FAINT] * (len(names) - 1)).update_xaxes(range=[0, 1])
+    colours = [BLUE if known else FAINT] + [FAINT] * (len(names) - 1)
+    return result.update_traces(marker_color=colours).update_xaxes(range=[0, 1])
 
 
 def timeline(found: Iterable[Segment]) -> go.Figure:
@@ -54,7 +57,7 @@ def timeline(found: Iterable[Segment]) -> go.Figure:
     several = len({segment.person for segment in found}) > 1
     rows: dict[str, list[Segment]] = {}
     for segment in sorted(found, key=lambda segment: segment.person or 0):
-        rows.setdefault(f"person {(segment.person or 0) + 1}: " * several + segment.label, []).append(segment)
+        rows.setdefault(f"person {segment.person}: " * several + segment.label, []).append(segment)
     traces = [
         {
             "type": "bar",
@@ -83,7 +86,7 @@ def timeline(found: Iterable[Segment]) -> go.Figure:
 
 
 def explanation(model: Any, clip: Clip, *, label: str | None = None) -> go.Figure:
-    """Which joints' movement, and which frames, spoke for the predicted class or for `label`."""
+    """Which joints' movement, and which frames, spoke for the likeliest class or for `label`."""
     found = explain(model, clip, label)
     frame = int(found.frames.argmax())
     pose = bodies.at_an_angle(fill_gaps(most_active(clip.points, 1)[0])[frame], clip.layout)

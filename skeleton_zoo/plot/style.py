@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from skeleton_zoo.skeletons import Layout
+
 INK, MUTED, FAINT, GRID = "#1f2933", "#66717e", "#b4bcc6", "#e9edf1"
 BLUE, ORANGE, RED = "#0072b2", "#e68a00", "#c62828"
 SIDES = {"middle": "#56616d", "left": BLUE, "right": ORANGE}
@@ -45,6 +47,12 @@ def text(value: object, longest: int | None = None) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+
+
+def described_layout(layout: Layout, recorded: np.ndarray) -> str:
+    """Such as "coco17, 2-D", or "13 of coco17's 17 joints, 2-D" where the files hold only the `recorded` ones."""
+    some = f"{recorded.sum()} of {layout.name}'s {len(recorded)} joints"
+    return f"{layout.name if recorded.all() else some}, {layout.dims}-D"
 
 
 def named_axis(names: Sequence[object], *, downward: bool = False, **more: Any) -> dict[str, Any]:

@@ -12,16 +12,16 @@ from skeleton_zoo.skeletons import InputSpec, as_layout
 class RaisedWrist(Predictor):
     """A model whose reasons are known: the first class's log-odds are 10 x the right wrist's mean rise in metres."""
 
-    def __init__(self, classes=("raised", "lowered")):
-        super().__init__(Blueprint("stgc", InputSpec(as_layout("kinect20"), frames=32), tuple(classes)))
+    has_familiarity, _at_once = True, 128
 
-    def _one(self, batch):
+    def __init__(self, classes=("raised", "lowered"), unknown_below=0):
+        spec = InputSpec(as_layout("kinect20"), frames=32)
+        super().__init__(Blueprint("stgc", spec, tuple(classes), unknown_below=unknown_below))
+
+    def _run(self, batch):
         height = batch[:, 0, :, self.spec.layout.index("right_wrist"), 1] - batch[:, 0, :, 0, 1]
         raised = 1 / (1 + np.exp(-10 * height.mean(axis=1, dtype=np.float64)))
-        return np.stack([raised, 1 - raised], axis=1).astype(np.float32)
-
-    def _fill(self, probabilities, batch):
-        probabilities[:] = self._one(batch)
+        return [np.stack([raised, 1 - raised], axis=1), np.full(len(batch), 0.5)]
 
 
 @pytest.fixture
@@ -38,7 +38,8 @@ def browser():
 
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
-            executable_path=program, args=["--disable-quic", "--enable-unsafe-swiftshader"]
+            executable_path=program,
+            args=["--disable-quic", "--disable-background-networking", "--enable-unsafe-swiftshader"],
         )
         yield chromium
         chromium.close()
@@ -46,20 +47,41 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a file. The test fails if the page asks for anything else, logs an error or opens a dialog."""
-    context, trouble = browser.new_context(viewport={"width": 1040, "height": 760}, offline=True), []
+    """Opens a file. The test fails if the page asks for anything else, logs an error or opens a dialog.
+
+    The player starts paused, unless the page is `timed`: then it plays as far as the test runs `page.clock`.
+    """
+    context, trouble = browser.new_context(offline=True), []
     context.set_default_timeout(120_000)
 
-    def open_page(path):
+    def open_page(path, width=1040, *, timed=False):
         page, address = context.new_page(), path.resolve().as_uri()
-        page.on("request", lambda request: request.url == address or trouble.append(f"request for {request.url}"))
+        own = (address, "blob:")
+        page.on("request", lambda request: request.url.startswith(own) or trouble.append(f"request for {request.url}"))
         page.on("console", lambda message: message.type != "error" or trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(str(error)))
         page.on("dialog", lambda dialog: (trouble.append(f"dialog {dialog.message}"), dialog.dismiss()))
+        page.set_viewport_size({"width": width, "height": 760})
+        page.emulate_media(reduced_motion="no-preference" if timed else "reduce")
+        if timed:
+            page.clock.install(time=0)
+            page.clock.pause_at(3600)
         page.goto(address)
         page.wait_for_function("() => [...document.querySelectorAll('.plotly-graph-div')].every(p => p._fullLayout)")
+        page.locator("#clock:empty").wait_for(state="detached")
         return page
 
     yield open_page
     context.close()
     assert trouble == []
+
+
+@pytest.fixture
+def show(visit, tmp_path):
+    """Opens a `Page`."""
+
+    def written(page, *arguments, **options):
+        (tmp_path / "page.html").write_text(page.html(), encoding="utf-8")
+        return visit(tmp_path / "page.html", *arguments, **options)
+
+    return written

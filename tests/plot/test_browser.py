@@ -4,63 +4,33 @@ import csv
 import io
 
 import numpy as np
-import pytest
 
 import skeleton_zoo as zoo
 from skeleton_zoo.cli import main
 from skeleton_zoo.datasets import synthetic
+from skeleton_zoo.datasets.checks import check
 from skeleton_zoo.inference.timeline import Segment
 from skeleton_zoo.plot import html
-from skeleton_zoo.plot.pages import clip_page, dataset_page, run_page
+from skeleton_zoo.plot.clip_page import clip_page
+from skeleton_zoo.plot.dataset_page import Verdicts, dataset_page
+from skeleton_zoo.plot.run_page import run_page
 from skeleton_zoo.training.runs import read_run
 from skeleton_zoo.training.train import train
 
 SCRIPT, FORMULA, MARKUP = "<script>alert(1)</script>", "=1+1", "<b>$x$%{y}&lt;"
 
 
-@pytest.fixture
-def show(visit, tmp_path):
-    def written(page):
-        (tmp_path / "page.html").write_text(page, encoding="utf-8")
-        return visit(tmp_path / "page.html")
-
-    return written
-
-
-def test_a_clip_plays_by_itself_and_on_request(visit, tmp_path):
-    np.save(tmp_path / "wave.npy", synthetic.clip("wave").points[0, :24:4])
-    assert main(["show", str(tmp_path / "wave.npy"), "-o", str(tmp_path / "wave.html")]) == 0
-    page = visit(tmp_path / "wave.html")
-    flat, solid = page.locator(".plotly-graph-div").all()
-    at_the_end = "index => document.querySelectorAll('.plotly-graph-div')[index]._fullLayout.sliders[0].active == 5"
-    page.wait_for_function(at_the_end, arg=0)
-
-    def drawn():
-        return flat.locator(".scatterlayer path.js-line").evaluate_all("lines => lines.map(l => l.getAttribute('d'))")
-
-    last = drawn()
-    flat.locator(".slider-rail-touch-rect").click(position={"x": 2, "y": 8})
-    page.wait_for_function("() => document.querySelector('.plotly-graph-div')._fullLayout._currentFrame == '0'")
-    assert len(drawn()) == len(last) > 15 and drawn() != last
-
-    first = solid.evaluate("plot => [...plot._fullData[2].z]")
-    solid.locator(".updatemenu-button", has_text="Play").click()
-    page.wait_for_function(at_the_end, arg=1)
-    assert np.nanmax(np.abs(np.subtract(solid.evaluate("plot => [...plot._fullData[2].z]"), first))) > 0.2
-    assert solid.locator("canvas").count() and not solid.locator(".no-webgl").count()
-    assert not page.locator("[data-title^='Share']").count()
-
-
-def test_an_hour_makes_a_page_no_heavier_than_ten_seconds_do(show):
-    points = np.resize(synthetic.clip("squat", layout="coco17").points, (108_000, 17, 2))
-    points[50_000:51_000] = np.nan
-    hour = clip_page(zoo.Clip(points, "coco17", fps=30))
-    assert len(hour) < len(clip_page(zoo.Clip(points[:300], "coco17", fps=30))) + 100_000
-    page = show(hour)
-    page.wait_for_function("() => document.querySelector('.plotly-graph-div')._fullLayout.sliders[0].active > 0")
-    page.locator(".updatemenu-button", has_text="Pause").click()
-    page.wait_for_function("() => !document.querySelector('.plotly-graph-div')._transitionData._frameQueue.length")
-    assert "15 evenly spaced excerpts" in page.locator("section").first.inner_text()
+def test_the_skeleton_figure_plays_flat_and_in_3d(visit, tmp_path):
+    clip = zoo.Clip(synthetic.clip("wave").points[0, :24:4], "kinect20")
+    for view, up in (("camera", "y"), ("3d", "z")):
+        zoo.plot.skeleton(clip, view=view).write_html(tmp_path / "wave.html", auto_play=False)
+        page = visit(tmp_path / "wave.html")
+        plot, heights = page.locator(".plotly-graph-div"), f"plot => [...plot._fullData[2].{up}]"
+        first = plot.evaluate(heights)
+        plot.locator(".updatemenu-button", has_text="Play").click()
+        page.wait_for_function("() => document.querySelector('.plotly-graph-div')._fullLayout.sliders[0].active == 5")
+        assert np.nanmax(np.abs(np.subtract(plot.evaluate(heights), first))) > 0.2
+        assert not plot.locator(".no-webgl, [data-title^='Share']").count()
 
 
 def awkward_clips():
@@ -81,32 +51,44 @@ def test_names_stay_text_in_every_plot(show, raised_wrist):
         (zoo.plot.timeline([Segment(i, i + 1, n, 1, 0, 0, 1) for i, n in enumerate(names)]), names),
         (zoo.plot.explanation(model, wave), [SCRIPT]),
     ]
-    page = show(html.document(SCRIPT, MARKUP, [html.plot(figure) for figure, _ in expected]))
+    page = show(html.Page(SCRIPT, MARKUP, [html.plot(figure) for figure, _ in expected]))
     assert page.title() == page.locator("h1").inner_text() == SCRIPT
-    for plot, (_, shown) in zip(page.locator(".plotly-graph-div").all(), expected, strict=True):
+    for plot, (_, shown) in zip(page.locator("section").all(), expected, strict=True):
         assert all(name in plot.text_content() for name in shown), plot.text_content()
     bars = page.locator(".plotly-graph-div").nth(4)
     bars.evaluate("plot => Plotly.Fx.hover(plot, [{curveNumber: 0, pointNumber: 2}])")
     assert bars.locator(".hovertext").text_content() == MARKUP
 
 
-def test_names_stay_text_in_a_datasets_page(show):
+def test_names_stay_text_in_a_datasets_page(show, raised_wrist):
     clips = awkward_clips()
-    page = show(dataset_page(zoo.datasets.Dataset([*clips, clips[0]], name=SCRIPT)))
-    findings, examples, sizes = (page.locator("section").nth(index).text_content() for index in range(3))
+    dataset = zoo.datasets.Dataset([*clips, clips[0]], name=SCRIPT)
+    page = show(dataset_page(dataset, check(dataset), Verdicts.of(raised_wrist([SCRIPT, SCRIPT + "2"]), dataset)), 390)
+    findings, mistakes, player, classes = (page.locator("section").nth(index).inner_text() for index in range(4))
     assert page.title() == SCRIPT and f"{SCRIPT} = {SCRIPT}" in findings and f"{MARKUP}: 2" in findings
-    assert page.locator(".textpoint", has_text=MARKUP).count() == 1 and FORMULA in examples
-    assert page.locator(".ytick", has_text=SCRIPT).count() == 1 and FORMULA in sizes
+    assert f"{MARKUP}, taken for {SCRIPT}" in mistakes and f"1. {SCRIPT}" in player
+    assert page.locator("#caption").inner_text().startswith(SCRIPT)
+    assert all(name in classes for name in (SCRIPT, FORMULA, MARKUP))
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_names_stay_text_in_a_runs_page_and_its_csv(show, tmp_path):
+def test_names_stay_text_in_the_player(show):
+    names = [SCRIPT, "<!--<script>", "__proto__", "\u2028\udcff"]
+    clip = zoo.Clip(np.random.default_rng(0).random((4, 4, 2)), zoo.Layout(MARKUP, names), source=MARKUP)
+    page = show(clip_page(clip, labels=[(name, at, at + 1, None) for at, name in enumerate(names)]))
+    assert page.title() == MARKUP and page.locator("#caption").inner_text() == SCRIPT
+    assert page.locator(".mark").all_text_contents()[:3] == names[:3]
+
+
+def test_names_stay_text_in_a_runs_page_and_its_csv(visit, tmp_path):
     clips = [clip.replace(source=MARKUP) for clip in awkward_clips()]
     wrong = clips[1].replace(label=FORMULA)  # One test clip under two labels makes sure of a mistake.
     data = zoo.datasets.Dataset([*clips, wrong], protocols=synthetic.clips().protocols)
     train("stgc_no_l", data, run=tmp_path / "run", output=tmp_path, changes={"epochs": 3})
     assert main(["show", str(tmp_path / "run"), "-o", str(tmp_path / "run.html")]) == 0
-    page, run = show((tmp_path / "run.html").read_text(encoding="utf-8")), read_run(tmp_path / "run")
+    page, run = visit(tmp_path / "run.html", 390), read_run(tmp_path / "run")
     assert page.locator(".ytick", has_text=SCRIPT).count() == page.locator(".xtick", has_text=MARKUP).count() == 1
+    assert not page.locator(".modebar-btn").count() and page.evaluate("document.documentElement.scrollWidth") == 390
     true, said = next(row[1:] for row in run.evaluation.predictions if row[1] != row[2])
     assert page.locator("li").first.text_content() == f"{true}, taken for {said}: {MARKUP}"
     assert list(zoo.plot.curves(tmp_path / "run").data[0].y) == run.history["loss"]
@@ -114,4 +96,4 @@ def test_names_stay_text_in_a_runs_page_and_its_csv(show, tmp_path):
     assert f"'{FORMULA}" in cells and FORMULA not in cells
 
     (tmp_path / "run/card.json").unlink()
-    assert "has saved 3 of 3 epochs" in run_page(read_run(tmp_path / "run"))
+    assert "has saved 3 of 3 epochs" in run_page(read_run(tmp_path / "run")).html()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from skeleton_zoo.datasets import synthetic
+from skeleton_zoo.datasets import Dataset, synthetic
 from skeleton_zoo.datasets.checks import check, missing_by_name
 
 
@@ -49,8 +49,18 @@ def test_missing_joints_are_counted_only_while_somebody_is_in_view(clips):
     clips = [clip.replace(points=clip.points[:, :50]) for clip in clips]
     for clip in clips:
         clip.points[:, 40:] = clip.points[:, :10, 9] = clip.points[:, :4, 10] = clip.points[:, :, 16] = np.nan
-    assert check(clips).missing[[0, 9, 10, 16]].tolist() == [0, 0.25, 0.1, 1]
-    assert found(clips) == {"often missing": ("left_wrist: 25%",), "never seen": ("right_ankle",)}
+    assert check(clips).missing[[0, 9, 10, 16]].tolist() == [0, 0.25, 0.1, 0]
+    assert found(clips) == {"often missing": ("left_wrist: 25%",)}  # These files have no right ankle.
+    scored = [clip.replace(scores=np.where(clip.seen, 0.9, 0.1)) for clip in clips]
+    assert found(scored)["never seen"] == ("right_ankle",)
+
+
+def test_still_poses_are_neither_short_nor_motionless(clips):
+    assert found([clip[20:21] for clip in clips]) == {}
+
+
+def test_a_class_with_no_clips_is_named(clips):
+    assert found(Dataset(clips, classes=["bow", "clap", "wave"])) == {"empty classes": ("bow",)}
 
 
 def test_a_whole_hand_is_named_once():

@@ -43,5 +43,13 @@ def test_gaps_bystanders_and_short_clips(raised_wrist, frames):
     assert frames == 1 or found.joints.argmax() == WRIST
 
 
+def test_an_unknown_movement_is_explained_by_its_nearest_class(raised_wrist):
+    model = raised_wrist(unknown_below=0.9)
+    said = zoo.classify(model, late_raise())
+    assert (said.label, explain(model, late_raise()).label) == ("unknown", "raised")
+    figure = zoo.plot.scores(said)
+    assert figure.layout.title.text == "Predicted: unknown" and len(set(figure.data[0].marker.color)) == 1
+
+
 def test_the_plot_ranks_the_joints(raised_wrist):
     assert zoo.plot.explanation(raised_wrist(), late_raise()).layout.yaxis2.ticktext[0] == "right_wrist"

@@ -82,7 +82,7 @@ def test_scores_are_ranked_on_a_full_axis():
 def test_a_timeline_keeps_people_apart():
     acts = [(0, 2, "wave", 1), (1, 2, "wave", 0), (5, 9, "wave", 0)]
     figure = zoo.plot.timeline(Segment(start, end, label, 0.9, person, 0, 1) for start, end, label, person in acts)
-    assert figure.layout.yaxis.ticktext == ("person 1: wave", "person 2: wave")
+    assert figure.layout.yaxis.ticktext == ("person 0: wave", "person 1: wave")
     assert [(list(trace.base), trace.x) for trace in figure.data] == [([1, 5], (1, 4)), ([0], (2,))]
     assert "No action" in zoo.plot.timeline([]).layout.title.subtitle.text
 

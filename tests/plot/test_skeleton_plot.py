@@ -86,7 +86,7 @@ def test_a_gap_is_marked_where_it_is_filled_and_has_no_bones():
 def test_people_are_numbered_and_empty_slots_are_not():
     one = short().points[0]
     figure = zoo.plot.skeleton(zoo.Clip([one, 0 * one, one + 1], "kinect20"))
-    assert figure.data[-1].text == ("person 1", "person 3")
+    assert figure.data[-1].text == ("person 0", "person 2")
     assert "missing" not in [trace.name for trace in figure.data]
 
 
