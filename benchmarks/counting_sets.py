@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 import skeleton_zoo as zoo
+from skeleton_zoo.datasets import corpus
 from skeleton_zoo.skeletons.frames import fill_gaps
 
 Counted = tuple[zoo.Clip, int]
-_Y_UP = {"ui_prmd": "right up toward", "cmu": "right up toward", "cad60": "left up away", "sfinge3d": "right up away"}
 # Gestures that come back to where they began. Those that repeat within one take, such as clapping, have no one count.
 _GESTURES = {
     "utd_mhad": (1, 2, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 17, 18, 20, 21, 26, 27),
@@ -18,19 +17,6 @@ _GESTURES = {
     "msr_action3d": (4, 5, 6, 7, 8, 9, 12, 13, 14, 15, 17, 18, 19, 20),
 }
 _AT_REST = ("still", "relaxing on couch", "working on computer", "talking on the phone", "talking on couch")
-
-
-def corpus(folder: Path, name: str) -> list[zoo.Clip]:
-    data = dict(np.load(folder / f"{name}.npz"))
-    layout = zoo.Layout(name, data["joints"], axes=_Y_UP.get(name, "right down").split())
-    return [
-        zoo.Clip(points, layout, fps=float(fps), label=str(label), subject=str(subject), source=str(source))
-        for points, fps, label, subject, source in zip(
-            np.split(data["points"], data["starts"][1:-1]),
-            *(data[key] for key in ("fps", "labels", "subjects", "sources")),
-            strict=True,
-        )
-    ]
 
 
 def joined(takes: list[zoo.Clip], pauses: np.ndarray, random: np.random.Generator) -> zoo.Clip:
@@ -54,9 +40,10 @@ def _grouped(clips: list[zoo.Clip], *keys: list) -> list[list[zoo.Clip]]:
     return list(groups.values())
 
 
-def repcount(folder: Path, half: int) -> list[Counted]:
+def repcount(half: int) -> list[Counted]:
     """Every other video, in order of exercise."""
-    counted = zip(corpus(folder, "repcount"), np.load(folder / "repcount.npz")["counts"].tolist(), strict=True)
+    videos = corpus.load("repcount")
+    counted = zip(videos, (entry.tags["count"] for entry in videos.entries), strict=True)
     return sorted(counted, key=lambda each: each[0].label)[half::2]
 
 
@@ -69,11 +56,11 @@ def gestures(name: str, half: int) -> Iterator[Counted]:
         yield joined(takes, random.uniform(0.3, 4, len(takes) + 1), random), len(takes)
 
 
-def exercises(folder: Path, half: int, *, walking: bool) -> Iterator[Counted]:
+def exercises(half: int, *, walking: bool) -> Iterator[Counted]:
     """Two to ten of UI-PRMD's repetitions with some rests; with `walking`, between two of CMU's walks."""
-    clips, random = corpus(folder, "ui_prmd"), np.random.default_rng(half + 2 * walking)
-    walks = [clip for clip in corpus(folder, "cmu") if clip.label == "walk"][half::2]
-    for takes in _grouped(clips, [clip.subject for clip in clips], np.load(folder / "ui_prmd.npz")["correct"]):
+    clips, random = corpus.load("ui_prmd"), np.random.default_rng(half + 2 * walking)
+    walks = [clip for clip in corpus.load("cmu") if clip.label == "walk"][half::2]
+    for takes in _grouped(clips, [clip.subject for clip in clips], [entry.tags["correct"] for entry in clips.entries]):
         if int(takes[0].subject) % 2 != half:
             number = int(random.integers(2, 11))
             parts = takes[:number]
@@ -89,10 +76,10 @@ def _like(walk: zoo.Clip, take: zoo.Clip) -> zoo.Clip:
     return at_rate(walk.replace(points=walk.points / 1000, layout=take.layout), take.fps)
 
 
-def hands(folder: Path, half: int) -> Iterator[Counted]:
+def hands(half: int) -> Iterator[Counted]:
     """One of SFINGE 3D's moving hand gestures, three to six times, each at another pace and size."""
     random = np.random.default_rng(half)
-    moving = [clip for clip in corpus(folder, "sfinge3d") if clip.label not in ("one", "two", "three", "four", "ok")]
+    moving = [clip for clip in corpus.load("sfinge3d") if clip.label not in ("one", "two", "three", "four", "ok")]
     for clip in moving[half::4]:
         number, start = int(random.integers(3, 7)), clip.points[:, :1]
         takes = []
@@ -102,11 +89,9 @@ def hands(folder: Path, half: int) -> Iterator[Counted]:
         yield joined(takes, random.uniform(0, 3, number + 1), random), number
 
 
-def _longest_without_fall(folder: Path) -> list[zoo.Clip]:
+def _longest_without_fall() -> list[zoo.Clip]:
     """People who lie, sit or stand before a real pose estimator."""
-    data = np.load(folder / "fall_videos.npz")
-    clips = zip(corpus(folder, "fall_videos"), data["groups"], strict=True)
-    still = [clip for clip, group in clips if clip.label == "no fall" and group[:2] in ("B_", "C_", "S_")]
+    still = [clip for clip in corpus.commercial_part(corpus.load("fall_videos")) if clip.label == "no fall"]
     return sorted(still, key=lambda clip: -clip.frames)[:120]
 
 
@@ -117,10 +102,10 @@ def at_rate(clip: zoo.Clip, fps: float) -> zoo.Clip:
     return clip.replace(points=clip.points[:, before] * (1 - share) + clip.points[:, before + 1] * share, fps=fps)
 
 
-def all_sets(folder: Path, half: int) -> dict[str, list[Counted]]:
+def all_sets(half: int) -> dict[str, list[Counted]]:
     """Half 0 is for tuning, and half 1 for the record. They share no video, and no person where people are named."""
-    videos = repcount(folder, half)
-    cad60 = corpus(folder, "cad60")
+    videos = repcount(half)
+    cad60 = corpus.load("cad60")
     people = sorted({clip.subject for clip in cad60})[half::2]
     one_way = [clip for clip in zoo.datasets.load("utkinect") if int(clip.subject) % 2 != half]
     return {
@@ -132,12 +117,12 @@ def all_sets(folder: Path, half: int) -> dict[str, list[Counted]]:
         "UTD-MHAD gestures": list(gestures("utd_mhad", half)),
         "KARD gestures": list(gestures("kard", half)),
         "MSR Action3D gestures": list(gestures("msr_action3d", half)),
-        "UI-PRMD exercises": list(exercises(folder, half, walking=False)),
-        "UI-PRMD, walking in and away": list(exercises(folder, half, walking=True)),
-        "SFINGE 3D hand gestures": list(hands(folder, half)),
+        "UI-PRMD exercises": list(exercises(half, walking=False)),
+        "UI-PRMD, walking in and away": list(exercises(half, walking=True)),
+        "SFINGE 3D hand gestures": list(hands(half)),
         "None: at rest (CAD-60)": [(clip, 0) for clip in cad60 if clip.label in _AT_REST and clip.subject in people],
-        "None: at rest (FallVision)": [(clip, 0) for clip in _longest_without_fall(folder)[half::2]],
-        "None: walking (CMU)": [(clip, 0) for clip in corpus(folder, "cmu") if clip.label == "walk"][half::2],
+        "None: at rest (FallVision)": [(clip, 0) for clip in _longest_without_fall()[half::2]],
+        "None: walking (CMU)": [(clip, 0) for clip in corpus.load("cmu") if clip.label == "walk"][half::2],
         "None: walk, carry, sit down, stand up (UTKinect)": [
             (clip, 0) for clip in one_way if clip.label in ("walk", "carry", "sit down", "stand up")
         ],

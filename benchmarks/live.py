@@ -1,136 +1,171 @@
-"""The timeline and the live recogniser on continuous recordings, and an hour's timeline against the clock.
+"""Timelines and the live recogniser on whole recordings.
 
-    python benchmarks/live.py [RECORDINGS]
+    python benchmarks/live.py [combat] [speed] [untaught] [bystander] [utkinect] [--keep FOLDER]
 
-RECORDINGS is a folder or zip of the combat recordings (David Jardim's PRECOG dataset) as `personNN_sequenceN.csv`,
-labelled per frame. The model is fine-tuned on the odd-numbered people and run on the others' whole recordings.
+combat     Fine-tunes on the odd-numbered people of David Jardim's PRECOG recordings, and runs on the others'.
+speed      That model on an hour of them.
+untaught   False actions on movement that a model was not taught, with and without `unknown`.
+bystander  The general model on falls, alone and with someone moving nearby.
+utkinect   UTKinect's whole recordings and an annotations.csv, through the two commands that a user would type.
+
+The recordings and the corpus lie beside SKELETON_ZOO_DATA.
 """
 
 import argparse
+import csv
 import os
-import re
-import shutil
+import subprocess
+import sys
 import tempfile
 import time
-from itertools import groupby
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 import skeleton_zoo as zoo
-from skeleton_zoo.formats import pose_files, read_labelled
-from skeleton_zoo.skeletons.preparation import NobodyError
+from skeleton_zoo.datasets import corpus
+from skeleton_zoo.datasets.benchmarks.utkinect import recordings as utkinect_takes
+from skeleton_zoo.datasets.recordings import LabelledRecording, labelled_recordings
+from skeleton_zoo.evaluation.event_reports import report
 
-FPS, IDLE, PERSON = 30, "none", r"person(\d+)"
-GRACE = FPS  # A live label counts if it appears during its action or within a second of its end.
-Action = tuple[str, int, int]
-Recording = tuple[zoo.Clip, list[Action]]
-
-
-def runs(labels: list[str | None]) -> list[Action]:
-    """(label, first frame, frame after the last) for each run that is an action."""
-    found, start = [], 0
-    for label, frames in groupby(labels):
-        end = start + len(list(frames))
-        if label not in (None, IDLE):
-            found.append((label, start, end))
-        start = end
-    return found
+FPS, IDLE = 30, "none"
+DATA = Path(os.environ.get("SKELETON_ZOO_DATA", ".")).resolve()
+COMBAT, READING = (
+    DATA.parent / "recordings/combat_kinect.zip",
+    {"subject": r"person(\d+)", "fps": FPS, "skip_bad": True},
+)
 
 
-def recordings_of(folder: Path, people: range | list[int]) -> list[Recording]:
-    found = []
-    for file in pose_files(folder):
-        if int(re.search(PERSON, file.name)[1]) in people:
-            try:
-                clip, labels = read_labelled(file, fps=FPS)
-            except NobodyError:
-                continue
-            found.append((clip, runs(labels)))
-    return found
+@cache
+def combat_recordings() -> list[LabelledRecording]:
+    return [each for each in labelled_recordings(COMBAT, **READING) if not int(each.clip.subject) % 2]
 
 
-def segment_scores(model: object, recordings: list[Recording]) -> tuple[float, float, float]:
-    """F1, precision and recall. A segment is right if it has an action's label and half of their union; once each."""
-    right = found = actual = 0
-    for clip, actions in recordings:
-        segments, unmatched = zoo.timeline(model, clip), list(actions)
-        for segment in segments:
-            for label, start, end in unmatched:
-                shared = min(end, segment.end_frame) - max(start, segment.start_frame)
-                union = max(end, segment.end_frame) - min(start, segment.start_frame)
-                if label == segment.label and shared >= union / 2:
-                    unmatched.remove((label, start, end))
-                    break
-        right, found, actual = right + len(actions) - len(unmatched), found + len(segments), actual + len(actions)
-    return 2 * right / (found + actual), right / max(found, 1), right / actual
+def combat_model(folder: Path, classes: list[str] | None = None) -> Path:
+    """Trained on the odd-numbered people, once. The .keras file lies beside the .tflite."""
+    path = folder / ("half.tflite" if classes else "combat.tflite")
+    if not path.exists():
+        clips = [clip for clip in zoo.datasets.from_folder(COMBAT, **READING) if int(clip.subject) % 2]
+        model = zoo.finetune("pocket_gcn_general", [c for c in clips if not classes or c.label in (*classes, IDLE)])
+        model.save(path.with_suffix(".keras"))
+        zoo.export(model, path)
+    return path
 
 
-def live_scores(model: object, recordings: list[Recording], **options: float) -> tuple[float, float, float, float]:
-    """The share of actions named, the median delay after their start and their end, and false alarms a minute.
-
-    Every appearance of a label that is wrong, late, or a repeat for the same action is a false alarm.
-    """
-    delays, false_alarms = [], 0
-    for clip, actions in recordings:
-        live, unmatched = zoo.Recognizer(model, fps=FPS, **options), list(actions)
-        shown = [prediction and prediction.label for prediction in map(live.push, clip.points[0])]
-        for said, frame, _ in runs(shown):
-            due = [(label, start, end) for label, start, end in unmatched if start <= frame < end + GRACE]
-            if action := next((action for action in due if action[0] == said), None):
-                unmatched.remove(action)
-                delays.append((frame - action[1], frame - action[2]))
-            else:
-                false_alarms += 1
-    minutes = sum(clip.frames for clip, _ in recordings) / FPS / 60
-    named = len(delays) / sum(len(actions) for _, actions in recordings)
-    return named, *(np.median(delays, axis=0) / FPS), false_alarms / minutes
+def combat(folder: Path) -> None:
+    print(report(zoo.evaluate_timeline(combat_model(folder), combat_recordings())))
 
 
-def seconds(call: object, *arguments: object) -> float:
+def seconds(call: Callable, *arguments: object) -> float:
     started = time.perf_counter()
     call(*arguments)
     return time.perf_counter() - started
 
 
-def report(model: object, exported: Path, recordings: list[Recording]) -> None:
-    f1, precision, recall = segment_scores(exported, recordings)
-    named, after_start, after_end, false_alarms = live_scores(exported, recordings)
-    joined = np.concatenate([clip.points[0] for clip, _ in recordings])
-    hour = zoo.Clip(np.resize(joined, (3600 * FPS, *joined.shape[1:])), recordings[0][0].layout, fps=FPS)
-    zoo.timeline(model, recordings[0][0])  # Traces the model.
+def speed(folder: Path) -> None:
+    exported, first = combat_model(folder), combat_recordings()[0].clip
+    joined = np.concatenate([each.clip.points[0] for each in combat_recordings()])
+    hour = zoo.Clip(np.resize(joined, (3600 * FPS, *joined.shape[1:])), first.layout, fps=FPS)
     live = zoo.Recognizer(exported, fps=FPS)
     pushes = np.array([seconds(live.push, frame) for frame in hour.points[0, : 300 * FPS]]) * 1000
-    rows = {
-        "recordings, actions": f"{len(recordings)}, {sum(len(actions) for _, actions in recordings)}",
-        "timeline: segment F1 at 50% overlap (precision, recall)": f"{f1:.3f} ({precision:.3f}, {recall:.3f})",
-        "timeline: an hour at 30 fps, .tflite": f"{seconds(zoo.timeline, exported, hour):.1f} s",
-        "timeline: an hour at 30 fps, Keras": f"{seconds(zoo.timeline, model, hour):.1f} s",
-        "live: actions named": f"{named:.1%}",
-        "live: median delay from an action's start (from its end)": f"{after_start:.2f} s ({after_end:+.2f} s)",
-        "live: false alarms a minute": f"{false_alarms:.1f}",
-        "live: time a frame, mean (99th percentile)": f"{pushes.mean():.2f} ms ({np.percentile(pushes, 99):.2f} ms)",
+    print(
+        f"live, a frame: {pushes.mean():.2f} ms on average, {np.percentile(pushes, 99):.2f} ms at the 99th percentile"
+    )
+    for model in (exported, exported.with_suffix(".keras")):
+        zoo.timeline(model, first)  # Loads and traces it.
+        print(f"timeline, an hour, {model.suffix}: {seconds(zoo.timeline, model, hour):.1f} s", flush=True)
+
+
+def _without(recording: LabelledRecording, labels: list[str]) -> zoo.Clip:
+    """A recording with the actions of these labels cut out."""
+    kept = np.ones(recording.clip.frames, bool)
+    for span in recording.spans:
+        kept[span.start_frame : span.end_frame] = span.label not in labels
+    return recording.clip.replace(points=recording.clip.points[:, kept])
+
+
+def untaught(folder: Path) -> None:
+    recordings = combat_recordings()
+    half = sorted({span.label for each in recordings for span in each.spans} - {IDLE})[::2]
+    whole, partial = combat_model(folder), combat_model(folder, half)
+    utkinect = [
+        zoo.Clip(_evenly(take.ids, take.points), "kinect20", fps=FPS) for take in utkinect_takes(DATA / "utkinect")
+    ]
+    cases = {
+        f"{', '.join(half)} | the other combat actions": (partial, [_without(each, half) for each in recordings]),
+        "all combat actions | UTKinect": (whole, utkinect),
+        "all combat actions | CAD-60, every fourth take": (whole, list(corpus.load("cad60")[::4])),
     }
-    print("| combat recordings, even-numbered people | |\n|---|--:|")
-    print("\n".join(f"| {name} | {value} |" for name, value in rows.items()))
+    print("| taught | shown | minutes | unknown | timeline, a minute | live, a minute |\n|---|---|--:|---|--:|--:|")
+    for name, (model, clips) in cases.items():
+        unlabelled = [replace(recordings[0], clip=clip, spans=[]) for clip in clips]
+        for setting, unknown_below in (("default", None), ("off", 0)):
+            events = zoo.evaluate_timeline(model, unlabelled, unknown_below=unknown_below)
+            rates = " | ".join(f"{side.total.false_alarms_an_hour / 60:.1f}" for side in (events.offline, events.live))
+            print(f"| {name} | {events.offline.seconds / 60:.0f} | {setting} | {rates} |", flush=True)
+
+
+def bystander(_: Path) -> None:
+    videos, random = corpus.load("fall_videos"), np.random.default_rng(0)
+    falls, walks = (
+        [videos[at] for at, entry in enumerate(videos.entries) if entry.tags["group"] == group]
+        for group in ("dated", "W")
+    )
+    fall = next(name for name in zoo.Recognizer("pocket_gcn_general").classes if name.startswith("fall"))
+    alone = most_active = everyone = 0
+    for one, other in zip(*(random.choice(len(each), 60, replace=False) for each in (falls, walks)), strict=True):
+        faller, walker = falls[one].points[0], walks[other].points[0]
+        walker = np.resize(np.concatenate([walker, walker[::-1]]), faller.shape)
+        walker = walker + np.array([np.nanmax(faller[..., 0]) - np.nanmin(walker[..., 0]) + 50, 0])
+        single, pair, each = (
+            zoo.Recognizer("pocket_gcn_general", layout=videos.layout, fps=falls[one].fps) for _ in range(3)
+        )
+        frames = np.stack([faller, walker], axis=1)
+        alone += any(p and p.label == fall for p in map(single.push, faller))
+        most_active += any(p and p.label == fall for p in map(pair.push, frames))
+        everyone += any(
+            p.label == fall and p.person == each.ids[0] for frame in frames for p in each.push_everyone(frame)
+        )
+    print(f"Of 60 falls: {alone} named alone; with a bystander, {most_active} by push and {everyone} by push_everyone.")
+
+
+def _evenly(ids: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """UTKinect's frames at 30 a second. Its ids rise by two for each frame of the sensor, and skip and repeat."""
+    wanted = np.arange(ids[0], ids[-1], 2)
+    columns = [np.interp(wanted, ids, column) for column in points.reshape(len(points), -1).T]
+    return np.transpose(columns).reshape(-1, *points.shape[1:])
+
+
+def utkinect(folder: Path) -> None:
+    root, rows = folder / "utkinect", [("file", "label", "start", "end", "subject")]
+    for number, take in enumerate(utkinect_takes(DATA / "utkinect")):
+        name = f"{'train' if take.subject % 2 else 'test'}/take{number}.npy"
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        np.save(root / name, _evenly(take.ids, take.points))
+        rows += [(name, label, *(np.array(ids) - take.ids[0]) / 60, take.subject) for label, ids in take.spans.items()]
+    with (root / "annotations.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    command, options = [sys.executable, "-m", "skeleton_zoo"], ["--fps", str(FPS), "--layout", "kinect20"]
+    subprocess.run([*command, "finetune", "utkinect", *options], cwd=folder, check=True)
+    evaluate = ["evaluate", "utkinect.keras", "--data", "utkinect", "--timeline"]
+    subprocess.run([*command, *evaluate, *options], cwd=folder, check=True)
 
 
 def main() -> None:
+    parts = {part.__name__: part for part in (combat, speed, untaught, bystander, utkinect)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    beside_datasets = Path(os.environ.get("SKELETON_ZOO_DATA", ".")).resolve().parent / "recordings/combat_kinect.zip"
-    parser.add_argument("recordings", nargs="?", type=Path, default=beside_datasets)
-    parser.add_argument("--model", help="a .keras file that was trained on the odd-numbered people already")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="default: all")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the trained models there, and use them again")
     arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part {unknown.pop()}")
     with tempfile.TemporaryDirectory() as scratch:
-        folder = arguments.recordings
-        if not folder.is_dir():
-            shutil.unpack_archive(arguments.recordings, folder := Path(scratch, "recordings"))
-        if arguments.model:
-            model = zoo.load(arguments.model)
-        else:
-            clips = zoo.datasets.from_folder(folder, subject=PERSON, fps=FPS)
-            model = zoo.finetune("pocket_gcn_general", [clip for clip in clips if int(clip.subject) % 2])
-        report(model, zoo.export(model, Path(scratch, "combat.tflite")), recordings_of(folder, range(2, 13, 2)))
+        (folder := arguments.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        for name in arguments.parts or parts:
+            parts[name](folder)
 
 
 if __name__ == "__main__":

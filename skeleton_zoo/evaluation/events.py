@@ -18,7 +18,7 @@ from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.inference.timeline import actions_in
 from skeleton_zoo.inference.tracks import checked_fps, followed_people
 from skeleton_zoo.inference.windows import LIVE_THRESHOLD, THRESHOLD, WindowScorer, checked_threshold
-from skeleton_zoo.models.blueprints import IDLE_NAMES
+from skeleton_zoo.skeletons.spec import IDLE_NAMES
 
 _OTHER_THRESHOLDS = (0.3, 0.5, 0.7, 0.8, 0.9)
 _GRACE = 1.0  # Seconds. A live label may appear this long after its event has ended.

@@ -6,6 +6,7 @@ import numpy as np
 
 from skeleton_zoo.inference.tracks import Follower
 from skeleton_zoo.inference.windows import WindowScorer
+from skeleton_zoo.skeletons.people import subjects
 
 # Lengths are in windows, a window being as long as a typical action.
 _SCALES = (0.6, 1.2)
@@ -50,11 +51,6 @@ class Watched:
         """(people, frames, joints, coordinates) from that frame on, as far as they are kept."""
         return self._ring[:, np.arange(max(first, self.last_seen + 1 - self.kept), self.last_seen + 1) % self.kept]
 
-    def activity(self) -> float:
-        """How far the joints have strayed lately, in the stream's own units."""
-        recent = self.since(self.last_seen + 1 - self._scorer.frames(max(_SCALES)))
-        return float(np.nansum(np.fmax.reduce(recent, axis=1) - np.fmin.reduce(recent, axis=1)))
-
     def label(self, shown: int | None, threshold: float) -> int | None:
         """The class to show now, given the one `shown` so far; None for nothing, the idle class or an unknown one."""
         best = int(self.scores.argmax())
@@ -93,3 +89,9 @@ class LiveScores:
             if person not in self.watched:
                 self.watched[person] = Watched(self._scorer, now, frame.shape[1:])
         return [person for person, people in seen.items() if self.watched[person].see(people, now)]
+
+    def subject_among(self, people: list[int | None]) -> int:
+        """The position in `people` of the one whom `classify` would look at."""
+        length = self._scorer.frames(max(_SCALES))
+        windows = [self.watched[person].since(self.watched[person].last_seen + 1 - length) for person in people]
+        return int(subjects(np.concatenate(windows))[0])

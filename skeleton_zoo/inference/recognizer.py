@@ -11,9 +11,9 @@ from skeleton_zoo.formats.rows import FrameReader
 from skeleton_zoo.inference.classify import Prediction
 from skeleton_zoo.inference.counting import RunningCount
 from skeleton_zoo.inference.live_scores import LiveScores, Watched
-from skeleton_zoo.inference.tracks import USUAL_FPS
 from skeleton_zoo.inference.windows import LIVE_THRESHOLD, WindowScorer, checked_threshold
 from skeleton_zoo.skeletons import Layout
+from skeleton_zoo.skeletons.frames import USUAL_FPS
 
 _LAG = 0.6  # Windows by which a label outlasts its action.
 
@@ -75,12 +75,12 @@ class Recognizer:
         """Take one frame, and return the action under way, or None if there is none.
 
         `points` is any row that `read` takes, or None for a dropped frame or an empty room. Give `time`, in seconds
-        on any clock, where frames come unevenly. Of several people who act, the one who moves most is given, and
-        `person` is their id; for someone alone it is None.
+        on any clock, where frames come unevenly. Of several people who act, the largest and most active is given,
+        and `person` is their id; for someone alone it is None.
         """
         acting = self.push_everyone(points, time)
         if len(acting) > 1:
-            return max(acting, key=lambda prediction: self._scores.watched[prediction.person].activity())
+            return acting[self._scores.subject_among([prediction.person for prediction in acting])]
         if acting and len(self._scores.watched) == 1:
             return replace(acting[0], person=None)
         return acting[0] if acting else None

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.frames import USUAL_FPS
 from skeleton_zoo.skeletons.people import track
 
-USUAL_FPS = 30.0
 _REACH = 0.75  # How far someone may be from where they were last seen, as a share of their height.
 
 
@@ -41,8 +41,10 @@ class Follower:
         rows = np.flatnonzero(~np.isnan(frame[..., 0]).all(axis=1)).tolist()
         self.known = {person: last for person, last in self.known.items() if now - last[1] <= self._memory}
         in_view = [p for p, (_, seen) in self.known.items() if now - seen <= self._longest_gap or p in self._last_frame]
-        # Someone alone is the same person, wherever a cut or a fall has put them.
-        chosen = {rows[0]: in_view[0]} if len(rows) == len(in_view) == 1 else self._nearest(frame, rows, in_view)
+        alone = len(rows) == len(in_view) == 1
+        chosen = {} if alone and len(self.known) == 1 else self._nearest(frame, rows, in_view)
+        if alone and not chosen:  # The same person, wherever a cut or a fall has put them.
+            chosen = {rows[0]: in_view[0]}
         for row in rows:
             if row not in chosen:
                 chosen[row], self._next_id = self._next_id, self._next_id + 1

@@ -9,8 +9,8 @@ import numpy as np
 from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.inference.classify import NOT_FINITE
 from skeleton_zoo.inference.predictors import predictor
-from skeleton_zoo.inference.tracks import USUAL_FPS as USUAL_FPS
 from skeleton_zoo.skeletons import Clip, Layout
+from skeleton_zoo.skeletons.frames import USUAL_FPS as USUAL_FPS
 from skeleton_zoo.skeletons.motion import LEAST_MOTION, motion
 from skeleton_zoo.skeletons.preparation import NobodyError, prepare_clip
 

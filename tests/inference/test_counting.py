@@ -110,12 +110,13 @@ def test_any_layout_counts_circles_which_never_pause(joints):
     assert counted(5 + circle + np.arange(len(joints))[:, None] + noise, zoo.Layout("own", joints)) in (6, 7)
 
 
-def test_of_several_people_the_one_who_repeats_most_is_counted():
-    few, many = raises([3] * 3)[0], raises([1] * 9)[0] + 3 * HEIGHT
+def test_of_several_people_the_nearest_who_repeats_is_counted():
+    few, many = raises([3] * 3)[0], raises([1] * 9)[0] / 2 + 3 * HEIGHT
     points = np.array([few, many])
     points[:, 100:200] = points[::-1, 100:200].copy()
     clip = zoo.Clip(points, "coco17")
-    assert [count(clip).count, count(clip, person=0).count, count(clip, person=1).count] == [9, 3, 9]
+    assert [count(clip).count, count(clip, person=0).count, count(clip, person=1).count] == [3, 3, 9]
+    assert counted([raises([9], size=0)[0], many]) == 9
 
 
 @pytest.mark.parametrize(

@@ -130,6 +130,13 @@ def test_a_lively_bystander_does_not_hide_an_action(stored, performance):
     assert {prediction.person for prediction in predictions if prediction and prediction.label == "squat"} == {1}
 
 
+def test_of_two_who_act_push_gives_the_nearer(stored, performance):
+    near = performance("squat")[0]
+    far = np.resize(performance("wave")[0], near.shape) / 2 + 3000
+    last = list(map(zoo.Recognizer(stored).push, np.stack([far, near], axis=1)))[-10]
+    assert (last.label, last.person) == ("squat", 1)
+
+
 def test_a_held_pose_is_named_for_as_long_as_it_is_held(respecified, performance):
     model = respecified(idle_class=None, held_poses=True, duration=0.3)
     assert all(p.label == "none" and p.repetitions == 0 for p in _after(10, model, [performance("none")[0][0]] * 90))

@@ -12,6 +12,7 @@ from skeleton_zoo.inference.counting.rhythm import spans_in_rhythm
 from skeleton_zoo.inference.counting.sets import repetitions_among
 from skeleton_zoo.inference.tracks import checked_fps, followed_people
 from skeleton_zoo.skeletons import Clip, Layout
+from skeleton_zoo.skeletons.people import subjects
 
 Spans = tuple[tuple[int, int], ...]
 _BLOCK_SECONDS = 900
@@ -29,8 +30,8 @@ class Repetitions:
 def count(clip: Clip, *, fps: float | None = None, person: int | None = None) -> Repetitions:
     """Count the repetitions of whatever movement is repeated in a clip.
 
-    `fps` defaults to the clip's own, or else 30. Of several people, the one with most repetitions is counted, unless
-    `person` says who, from 0 as in `timeline`.
+    `fps` defaults to the clip's own, or else 30. Of several people, the largest and most active who repeats
+    anything is counted, unless `person` says who, from 0 as in `timeline`.
     """
     if not isinstance(clip, Clip):
         raise not_a_clip(clip)
@@ -44,9 +45,10 @@ def count(clip: Clip, *, fps: float | None = None, person: int | None = None) ->
 
 
 def spans_in(people: np.ndarray, layout: Layout, fps: float) -> Spans:
-    """The repetitions of whoever does most, among followed people (people, frames, joints, coordinates)."""
+    """The repetitions among followed (people, frames, joints, coordinates): the subject's, or else a partner's."""
     step = frames_per_sample(fps)
-    most = max((_in_blocks(points[::step], layout, fps / step) for points in people), key=len, default=[])
+    each = [_in_blocks(people[person, ::step], layout, fps / step) for person in subjects(people)]
+    most = max(each, key=lambda spans: min(len(spans), 2), default=[])
     return tuple((start * step, min(end * step, people.shape[1])) for start, end in most)
 
 
