@@ -1,5 +1,6 @@
 """Pictures as they happen, from a camera, a stream, or a file played in real time. Only the newest one is kept."""
 
+import errno
 import math
 import re
 import sys
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from skeleton_zoo._util.files import PathLike
+from skeleton_zoo._util.messages import say
 from skeleton_zoo.video.frames import Converter, Video, VideoFile, least_interval
 
 Source = int | PathLike
@@ -98,6 +100,9 @@ class Feed:
                 break
             yield Shot(self._convert(newest[2]), newest[0], newest[1], self._convert.scale)
         for error in self._failure:
+            if _is_address(self.name) and getattr(error, "errno", None) == errno.EIO:  # The sender hung up.
+                say(f"{self.name} has ended.")
+                return
             raise OSError(f"Lost {self.name}: {_cause(error)}.") from error
 
     def _read(self) -> None:
