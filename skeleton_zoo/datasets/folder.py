@@ -13,8 +13,8 @@ from skeleton_zoo.datasets.labels import annotations, stills
 from skeleton_zoo.datasets.labels.spans import LabelledRecording
 from skeleton_zoo.datasets.recordings import labelled_recordings
 from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.spec import IDLE_NAMES
 
-IDLE_NAMES = ("none", "idle", "neutral", "nothing", "background", "no action", "no_action")
 SHORTEST_RUN = 3
 _RUNS_NAMED = 5  # Files are all named, however many.
 _MOST_RESTS = 2000  # Hours of waiting for a fall teach no more than this.

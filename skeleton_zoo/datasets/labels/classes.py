@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skeleton_zoo._util.messages import Tell, listed
 from skeleton_zoo.datasets.labels import levels
-from skeleton_zoo.datasets.labels.label_tables import apply_tables, label_table
+from skeleton_zoo.datasets.labels.label_tables import apply_tables, label_tables
 from skeleton_zoo.datasets.labels.spans import LabelledRecording, Span, read_recordings
 from skeleton_zoo.formats.folders.collection import parse_all
 from skeleton_zoo.formats.infer.options import Options
@@ -24,53 +24,50 @@ def classed_recordings(
     root: Path, files: list[Path], folders: str | None, options: Options, tell: Tell, skip: Tell | None
 ) -> list[LabelledRecording]:
     """Recordings whose classes are the names of their folders, or are written in them."""
-    top = min(len(file.parts) for file in files)
-    tables = {file: table for file in files if len(file.parts) == top and (table := label_table(file))}
+    tables = label_tables(files)
     files = [file for file in files if file not in tables] or files
     above, splits = levels.levels_of(root, files)
     stated = None if folders is None else levels.stated_levels(folders, above)
     depth = 1 + max(level or 0 for level in stated or [0])
     above = {file: own for file, own in above.items() if len(own) >= depth}
+
     optional = {file for file in files if skip or (file not in above if above else _NO_POSES.match(file.name))}
     found = parse_all(files, optional, options, tell)
-    used = apply_tables(list(tables.values()), found)
-    for file in tables:
-        tell(f"Took labels from {file}." if file in used else f"Passed over {file}, which labels none of the poses.")
+    apply_tables(list(tables.values()), found, tell)
     occupied = [file for file, poses in found.items() if not isinstance(poses, Poses) or poses.has_numbers()]
     labels = {file: _labels_in(found[file]) for file in occupied}
     above = {file: above[file] for file in occupied if file in above}
+
     known = stated[0] if stated else None
     in_files = not stated and _files_say_the_class(labels, above)
     if in_files and above and all(len(own) <= 1 for own in labels.values()):
         in_files = (known := levels.level_of_labels(above, labels)) is None
     if in_files and (unlabelled := [file for file in occupied if not labels[file]]):
-        above, in_files = (
-            _named_after_their_class(root, occupied, unlabelled, tell, skip),
-            len(unlabelled) < len(occupied),
-        )
+        above = _named_after_their_class(root, occupied, unlabelled, tell, skip)
+        in_files = not above
         found = {file: poses for file, poses in found.items() if not in_files or file not in unlabelled}
     if not in_files and (loose := [file for file in occupied if file not in above]):
         tell(f"Left out, being in no class folder: {listed(loose, len(loose))}.")
         found = {file: found[file] for file in found if file in above or file not in labels}
+
     if not (recordings := read_recordings(root, found, options, tell, skip)):
         return []
     clips = {recording.path: recording.clip for recording in recordings}
     above = {file: above[file] for file in clips if file in above}
     if in_files:
-        level, person = None, levels.person_level(above)
+        person = levels.person_level(above)
         _label_by_frame(root, recordings, above, tell)
     else:
         level, person = stated or levels.class_and_subject(above, clips, known)
-        _label_by_folder(recordings, {file: own[level] for file, own in above.items()}, labels, tell)
-        _name_empty_classes(root, {file: own[level] for file, own in above.items()}, tell)
+        classes = {file: own[level] for file, own in above.items()}
+        _label_by_folder(recordings, classes, labels, tell)
+        _name_empty_classes(root, classes, tell)
+        if not stated and (level or person is not None):
+            tell(levels.described(above, level, person))
     for recording in recordings:
         recording.split = splits.get(recording.path, recording.split)
         if person is not None and recording.path in above:
             recording.clip.subject = above[recording.path][person]
-    if not stated and level is not None and (level or person is not None):
-        example = max(above.values(), key=len)
-        order = "/".join({level: "class", person: "subject"}.get(n, "*") for n in range(max(level, person or 0) + 1))
-        tell(f"Took folders such as {'/'.join(example)} for {order}; folders= (--folders) says otherwise.")
     return recordings
 
 
@@ -113,7 +110,7 @@ def _label_by_frame(root: Path, recordings: list[LabelledRecording], above: leve
             recording.clip.recording = recording.path.relative_to(root).as_posix() if several else recording.name
     classes = {spelling_key(span.label) for recording in recordings for span in recording.spans}
     if unused := sorted({own[0] for own in above.values() if not classes & set(map(spelling_key, own))}):
-        tell(f"The classes are the files' labels, not the folders {listed(unused)}; --folders class says otherwise.")
+        tell(f"The classes are the files' labels, not the folders {listed(unused)}; --folders class changes that.")
 
 
 def _label_by_folder(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from skeleton_zoo._util.messages import Tell
 from skeleton_zoo.formats.parsers.cells import as_name
 from skeleton_zoo.formats.parsers.columns import columns_of
 from skeleton_zoo.formats.parsers.delimited import separator_of
@@ -46,7 +47,13 @@ def _stem(name: str, parts: int = 1) -> str:
     return "/".join([*folders, Path(last.removesuffix(".gz")).stem])
 
 
-def label_table(path: Path) -> LabelTable | None:
+def label_tables(files: Sequence[Path]) -> dict[Path, LabelTable]:
+    """Those among the topmost files."""
+    top = min(len(file.parts) for file in files)
+    return {file: table for file in files if len(file.parts) == top and (table := _label_table(file))}
+
+
+def _label_table(path: Path) -> LabelTable | None:
     """The file as such a table, if it has a label column and no coordinates."""
     if path.suffix.lower() not in (".csv", ".tsv") or not path.is_file():
         return None
@@ -75,9 +82,9 @@ def _by_name(names: list[str], rows: list[tuple[str, str | None]]) -> dict[str, 
     return known
 
 
-def apply_tables(tables: Sequence[LabelTable], found: dict[Path, Poses | Clip]) -> list[Path]:
-    """Label the files that have no labels of their own. Returns the tables that were of use."""
-    used = []
+def apply_tables(tables: Sequence[LabelTable], found: dict[Path, Poses | Clip], tell: Tell) -> None:
+    """Label the files that have no labels of their own."""
+    used = set()
     for file, whole in found.items():
         poses = whole if isinstance(whole, Poses) else Poses(whole.points)
         for table in () if poses.labels else tables:
@@ -86,6 +93,7 @@ def apply_tables(tables: Sequence[LabelTable], found: dict[Path, Poses | Clip]) 
                 own = replace(poses, labels=[label or None for label, _ in table.rows])
             if own is not poses:
                 found[file] = own if isinstance(whole, Poses) else whole.replace(label=(own.labels or [None])[0])
-                used.append(table.path)
+                used.add(table.path)
                 break
-    return list(dict.fromkeys(used))
+    for path in (table.path for table in tables):
+        tell(f"Took labels from {path}." if path in used else f"Passed over {path}, which labels none of the poses.")

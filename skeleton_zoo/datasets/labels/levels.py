@@ -133,6 +133,12 @@ def class_and_subject(levels: Levels, clips: Mapping[Path, Clip], known: int | N
     return known, person if person not in (None, known) else next(iter(others), None)
 
 
+def described(levels: Levels, label: int, person: int | None) -> str:
+    order = ({label: "class", person: "subject"}.get(level, "*") for level in range(max(label, person or 0) + 1))
+    example = "/".join(max(levels.values(), key=len))
+    return f"Took folders such as {example} for {'/'.join(order)}; folders= (--folders) can say otherwise."
+
+
 def _features(clip: Clip) -> np.ndarray:
     """The mean pose and how far each joint strays from it, whatever the person's place and size."""
     person = clip.seen.sum(axis=(1, 2)).argmax()
