@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from skeleton_zoo.cli.reading import add_reading_options, reading_options
+from skeleton_zoo.cli.reading import add_reading_options, reading_options, say_reading
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,15 +22,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from skeleton_zoo.datasets.own import clips_in
     from skeleton_zoo.deploy.export import export_checked, trained_model
-    from skeleton_zoo.formats import pose_files, read
+    from skeleton_zoo.formats import pose_files
 
     if arguments.path and arguments.output:
         raise ValueError(f"Give one file to write, not both {arguments.path} and {arguments.output}.")
     path = Path(arguments.path or arguments.output or Path(arguments.model).with_suffix(".tflite"))
     files = pose_files(arguments.check_on) if arguments.check_on else None
     model, options = trained_model(arguments.model), reading_options(arguments)
-    clips = None if files is None else (read(file, likely=model.spec.clip_layout, **options) for file in files)
+    clips = None if files is None else [clip for file in files for clip in clips_in(file, likely=model.spec, **options)]
+    say_reading(clips or ())
     check = export_checked(model, path, quantize=arguments.quantize, clips=clips, vectors=arguments.vectors)
     size, precision = path.stat().st_size, arguments.quantize or "float32"
     if arguments.json:

@@ -2,19 +2,24 @@
 
 import argparse
 import sys
+import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skeleton_zoo._util.files import write_text
 from skeleton_zoo._util.messages import progress, say
 from skeleton_zoo.cli import results
-from skeleton_zoo.cli.reading import add_reading_options, reading_options
+from skeleton_zoo.cli.reading import add_reading_options, reading_options, say_reading
 from skeleton_zoo.cli.results import Row
 
-_MODEL_SUFFIXES = (".keras", ".npz", ".tflite")
+if TYPE_CHECKING:
+    from skeleton_zoo.skeletons import Clip
+
 _LABEL_FIELDS = ("label", "probability", "scores", "nearest", "familiarity")
+_TIMELINE_OPTIONS = ("window", "idle_class", "min_motion")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,11 +33,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         form.add_argument(
             f"--{name}", dest="form", action="store_const", const=name, help=f"give the results as {name.upper()}"
         )
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to this .csv, .json or .txt file")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="a .csv, .json or .txt file, or an .mp4 for a labelled copy of a video",
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace that file even if it is not earlier results")
     parser.add_argument("--unknown-below", type=float, metavar="X", help="higher says unknown more often, and 0 never")
     long = parser.add_argument_group("long recordings")
     long.add_argument("--timeline", action="store_true", help="list each action with its start and end")
+    long.add_argument("--count", action="store_true", help="count repetitions; a label is added if you name a model")
     long.add_argument(
         "--window", type=float, metavar="SECONDS", help="a typical action's length (default: the model's)"
     )
@@ -42,76 +54,119 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from skeleton_zoo.datasets.own import clips_in
     from skeleton_zoo.inference.predictors import predictor
+    from skeleton_zoo.models.catalog import DEFAULT_MODEL
+    from skeleton_zoo.video.estimator import Settings
+    from skeleton_zoo.video.files import is_video
+    from skeleton_zoo.video.reading import estimate_ahead
 
     name, inputs = _model_and_inputs(arguments.model, [arguments.first, *arguments.rest])
-    settings = {option: getattr(arguments, option) for option in ("window", "idle_class", "min_motion")}
-    if not arguments.timeline and any(value is not None for value in settings.values()):
+    if not arguments.timeline and any(getattr(arguments, option) is not None for option in _TIMELINE_OPTIONS):
         raise ValueError("--window, --idle-class and --min-motion go with --timeline.")
+    copy, output = (
+        (arguments.output, None) if arguments.output and is_video(arguments.output) else (None, arguments.output)
+    )
     options, failures = reading_options(arguments), list[Exception]()
-    form, files = results.form_of(arguments.output, arguments.form), list(_recordings(inputs, failures))
-    if arguments.output:
-        results.check_output(arguments.output, [Path(name), *files], overwrite=arguments.overwrite)
-        files = [file for file in files if file.resolve() != arguments.output.resolve()]
-    rows, done = list[Row](), 0
-    model = predictor(name, arguments.unknown_below) if files else None
+    form, files = results.form_of(output, arguments.form), list(_recordings(inputs, failures))
+    if output:
+        results.check_output(output, [*files, *([Path(name)] if name else [])], overwrite=arguments.overwrite)
+        files = [file for file in files if file.resolve() != output.resolve()]
+    if copy and files:
+        _check_copy(copy, files)
+    labelling = bool(name or copy or arguments.timeline or not arguments.count)
+    model = predictor(name or DEFAULT_MODEL, arguments.unknown_below) if files and labelling else None
+    likely = model.spec if model else None
+    estimate_ahead(files, Settings.of(arguments.estimator, arguments.people, arguments.pose_rate, likely))
+    rows, done, said = list[Row](), 0, set[str]()
     for file in progress(files, "predicting", unit="file") if len(files) > 1 else files:
-        try:
-            rows += _results(model, file, options, settings if arguments.timeline else None)
-            done += 1
-        except (ValueError, OSError) as error:
-            failures.append(error)
+        clips: list[Clip] = []
+        with _noting(failures):
+            clips = clips_in(file, stills=not (arguments.timeline or arguments.count), likely=likely, **options)
+            say_reading(clips, said)
+        for clip in clips:
+            with _noting(failures):
+                rows += _results(model, clip, arguments, copy)
+                done += 1
     if done:
-        text = results.as_text(rows, form, results.SEGMENT_COLUMNS if arguments.timeline else results.LABEL_COLUMNS)
+        columns = results.columns(timeline=arguments.timeline, labels=labelling, counts=arguments.count)
+        text = results.as_text(rows, form, columns)
+        write_text(output, text) if output else sys.stdout.write(text)
         if arguments.output:
-            write_text(arguments.output, text)
             say(f"Wrote {arguments.output}.")
-        else:
-            sys.stdout.write(text)
     for message in dict.fromkeys(map(str, failures)):
         say(f"skeleton-zoo: {message}")
     return 2 if failures else 0
 
 
-def _model_and_inputs(option: str | None, words: list[str]) -> tuple[str, list[str]]:
+@contextmanager
+def _noting(failures: list[Exception]) -> Iterator[None]:
+    """One bad file or clip does not cost the others' results."""
+    try:
+        yield
+    except (ValueError, OSError) as error:
+        failures.append(error)
+
+
+def _model_and_inputs(option: str | None, words: list[str]) -> tuple[str | None, list[str]]:
+    from skeleton_zoo.models import catalog, registry
+
     first, *rest = words
     if option:
         return option, words
-    if first.lower().endswith(_MODEL_SUFFIXES) and rest:
-        return first, rest
-    from skeleton_zoo.models import catalog, registry
-
     known = first in registry.ARCHITECTURES or registry.find_preset(first)
-    if (known and not Path(first).exists() and not rest) or first.lower().endswith((".keras", ".tflite")):
-        raise ValueError(f"Give the files or folders for {first} to look at.")
-    is_model = rest and (known or (catalog.is_name(first) and not Path(first).exists()))
-    return (first, rest) if is_model else (catalog.DEFAULT_MODEL, words)
+    if _is_model_file(Path(first)) or (known and (rest or not Path(first).exists())):
+        if not rest:
+            raise ValueError(f"Give the files or folders for {first} to look at.")
+        return first, rest
+    return (first, rest) if rest and catalog.is_name(first) and not Path(first).exists() else (None, words)
+
+
+def _is_model_file(path: Path) -> bool:
+    if path.suffix.lower() == ".npz" and zipfile.is_zipfile(path):  # Poses come in .npz files too.
+        with zipfile.ZipFile(path) as archive:
+            return "header.npy" in archive.namelist()
+    return path.suffix.lower() in (".keras", ".tflite", ".pth")
+
+
+def _check_copy(copy: Path, files: Sequence[Path]) -> None:
+    from skeleton_zoo.inference.labelled import check_labelling
+
+    if len(files) > 1:
+        raise ValueError(f"{copy} can be a labelled copy of one video, not of {len(files)} files.")
+    check_labelling(files[0], copy)
 
 
 def _recordings(inputs: Sequence[str], failures: list[Exception]) -> Iterator[Path]:
     from skeleton_zoo.formats import pose_files
 
     for path in map(Path, inputs):
-        try:
+        with _noting(failures):
             if not path.exists():
                 raise FileNotFoundError(f"{path} does not exist.")
             if not (found := pose_files(path) if path.is_dir() else [path]):
-                raise ValueError(f"{path} has no pose files in it.")
+                raise ValueError(f"{path} has no pose files or videos in it.")
             yield from found
-        except (ValueError, OSError) as error:
-            failures.append(error)
 
 
-def _results(model: Any, file: Path, options: dict[str, Any], timeline_settings: dict[str, Any] | None) -> list[Row]:
-    from skeleton_zoo import classify, read, timeline
+def _results(model: Any, clip: "Clip", arguments: argparse.Namespace, copy: Path | None) -> list[Row]:
+    from skeleton_zoo import count, timeline
+    from skeleton_zoo.inference.classify import classify_with_notes
 
-    clip = read(file, likely=model.spec.clip_layout, **options)
-    if timeline_settings is None:
-        found = classify(model, clip)
-        return [{"file": str(file)} | {name: getattr(found, name) for name in _LABEL_FIELDS}]
-    segments = timeline(model, clip, **timeline_settings)
-    if clip.fps is None:
-        say(f"{file} has no frame rate, so 30 a second was assumed; --fps sets it.")
-    if not segments:
-        say(f"{file} shows no action.")
-    return [{"file": str(file)} | asdict(segment) for segment in segments]
+    found: Any
+    if clip.fps is None and (arguments.timeline or arguments.count):
+        say(f"{clip.name} has no frame rate, so 30 a second was assumed; --fps sets it.")
+    if arguments.timeline:
+        found = timeline(model, clip, **{option: getattr(arguments, option) for option in _TIMELINE_OPTIONS})
+        rows, notes = [asdict(segment) for segment in found], [] if found else [f"{clip.name} shows no action."]
+    else:
+        found, notes = classify_with_notes(model, clip) if model else (None, [])
+        label = {name: getattr(found, name) for name in _LABEL_FIELDS} if found else {}
+        rows = [label | (asdict(count(clip)) if arguments.count else {})]
+    for note in notes:
+        say(note)
+    if copy:
+        from skeleton_zoo.inference.labelled import label_video
+
+        label_video(model, Path(clip.name), copy, clip, found)
+    return [{"file": clip.name} | row for row in rows]

@@ -9,19 +9,25 @@ from typing import Any
 from skeleton_zoo._util.files import check_writable, csv_text
 
 Row = dict[str, Any]
-LABEL_COLUMNS = ("file", "label", "probability", "nearest")
-SEGMENT_COLUMNS = ("file", "person", "start", "end", "label", "probability", "start_frame", "end_frame")
 _FORMS = {".csv": "csv", ".json": "json", ".txt": "text", ".log": "text", "": "text"}
 _RESULTS = re.compile(
-    rb'file,label,probability|file,person,start,end,label,probability|\[\n \{\n  "file"|.+: .+ \(\d+%\)\n'
+    rb'file,(label,probability|count\n|person,start,end,label,probability)|\[\n \{\n  "file"|.+: .*(\(\d+%\)|repetitions?)\n'
 )
+
+
+def columns(*, timeline: bool, labels: bool, counts: bool) -> list[str]:
+    if timeline:
+        return ["file", "person", "start", "end", "label", "probability", "start_frame", "end_frame", "repetitions"]
+    return ["file", *["label", "probability", "nearest"] * labels, *["count"] * counts]
 
 
 def form_of(output: Path | None, asked: str | None) -> str:
     """What an option asks for, or else what the output's name says."""
     named = _FORMS.get(output.suffix.lower() if output else "")
     if named is None:
-        raise ValueError(f"{output} must end in .csv, .json or .txt; `skeleton-zoo show` writes pages.")
+        raise ValueError(
+            f"{output} must end in .csv, .json or .txt, or in .mp4 for a video; `skeleton-zoo show` writes pages."
+        )
     if asked and named not in ("text", asked):
         raise ValueError(f"--{asked} does not go with a file called {output}.")
     return asked or named
@@ -56,7 +62,10 @@ def as_text(rows: Sequence[Row], form: str, columns: Sequence[str]) -> str:
 
 
 def _line(row: Row, *, name_person: bool) -> str:
+    if "label" not in row:
+        return f"{row['file']}: {row['count']} repetition{'s' * (row['count'] != 1)}\n"
     when = f"{row['start']:.2f} to {row['end']:.2f} s  " if "start" in row else ""
     who = f"person {row['person']}  " if name_person else ""
     nearest = f", nearest {row['nearest']}" if row.get("nearest", row["label"]) != row["label"] else ""
-    return f"{row['file']}: {when}{who}{row['label']}{nearest} ({row['probability']:.0%})\n"
+    times = f" x {row.get('count', row.get('repetitions'))}" if "count" in row or row.get("repetitions", 0) > 1 else ""
+    return f"{row['file']}: {when}{who}{row['label']}{nearest}{times} ({row['probability']:.0%})\n"

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -76,7 +77,25 @@ def test_a_timeline_as_csv_and_json(performance, capsys):
     assert [(row["label"], int(row["end_frame"])) for row in rows] == [(s.label, s.end_frame) for s in expected]
     assert "30 a second was assumed" in printed.err
     assert main(["predict", "long.csv", "--timeline", "-o", "long.json"]) == 0
-    assert json.loads(Path("long.json").read_text()) == [{"file": "long.csv"} | vars(s) for s in expected]
+    assert json.loads(Path("long.json").read_text()) == json.loads(
+        json.dumps([{"file": "long.csv"} | vars(s) for s in expected])
+    )
+
+
+def test_counting_needs_no_model_and_labels_with_one(performance, capsys):
+    save("set.csv", performance("none", *["squat"] * 4, "none")[0])
+    assert main(["predict", "set.csv", "--count"]) == 0
+    assert capsys.readouterr().out == "set.csv: 4 repetitions\n"
+    assert [main(["predict", "mine.tflite", "set.csv", "--count", "-o", "counts.csv"]) for _ in range(2)] == [0, 0]
+    (row,) = csv.DictReader(Path("counts.csv").read_text().splitlines())
+    assert (row["count"], row["label"]) == ("4", zoo.classify("mine.tflite", zoo.read("set.csv")).label)
+
+
+def test_poses_in_npz_files_are_not_taken_for_a_model(performance, capsys):
+    for action in ("clap", "wave"):
+        np.savez(f"{action}.npz", keypoints=performance(action)[0])
+    assert main(["predict", "clap.npz", "wave.npz"]) == 0
+    assert [line.split()[1] for line in capsys.readouterr().out.splitlines()] == ["clap", "wave"]
 
 
 def test_a_class_name_is_never_a_formula(respecified, capsys):
@@ -139,7 +158,8 @@ def test_a_mistake_gets_one_sentence(words, message, capsys):
     assert message in printed.err
 
 
-def test_the_default_model_needs_no_tensorflow_and_is_silent(python_without):
+def test_the_default_model_needs_no_tensorflow_and_says_only_how_it_read(python_without):
     code = "from skeleton_zoo.cli import main; sys.exit(main(['predict', 'clips/wave.csv']))"
     done = subprocess.run(python_without(["tensorflow", "keras"], code), capture_output=True, text=True)
-    assert (done.returncode, done.stderr, done.stdout.split()[1]) == (0, "", "wave")
+    assert (done.returncode, done.stdout.split()[1]) == (0, "wave")
+    assert re.fullmatch(r"Read as 2-D coco17 .*\n", done.stderr)
