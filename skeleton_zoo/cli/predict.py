@@ -14,12 +14,12 @@ from skeleton_zoo._util.messages import progress, say
 from skeleton_zoo.cli import results
 from skeleton_zoo.cli.reading import add_reading_options, reading_options, say_reading
 from skeleton_zoo.cli.results import Row
+from skeleton_zoo.cli.window_options import add_window_options, window_options
 
 if TYPE_CHECKING:
     from skeleton_zoo.skeletons import Clip
 
 _LABEL_FIELDS = ("label", "probability", "scores", "nearest", "familiarity")
-_TIMELINE_OPTIONS = ("window", "idle_class", "min_motion")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,11 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     long = parser.add_argument_group("long recordings")
     long.add_argument("--timeline", action="store_true", help="list each action with its start and end")
     long.add_argument("--count", action="store_true", help="count repetitions; a label is added if you name a model")
-    long.add_argument(
-        "--window", type=float, metavar="SECONDS", help="a typical action's length (default: the model's)"
-    )
-    long.add_argument("--idle-class", metavar="CLASS", help="the class to leave out (default: the model's)")
-    long.add_argument("--min-motion", type=float, metavar="SIZES", help="less movement than this is idle")
+    add_window_options(long)
     add_reading_options(parser)
 
 
@@ -62,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     from skeleton_zoo.video.reading import estimate_ahead
 
     name, inputs = _model_and_inputs(arguments.model, [arguments.first, *arguments.rest])
-    if not arguments.timeline and any(getattr(arguments, option) is not None for option in _TIMELINE_OPTIONS):
+    if not arguments.timeline and window_options(arguments):
         raise ValueError("--window, --idle-class and --min-motion go with --timeline.")
     copy, output = (
         (arguments.output, None) if arguments.output and is_video(arguments.output) else (None, arguments.output)
@@ -157,7 +153,7 @@ def _results(model: Any, clip: "Clip", arguments: argparse.Namespace, copy: Path
     if clip.fps is None and (arguments.timeline or arguments.count):
         say(f"{clip.name} has no frame rate, so 30 a second was assumed; --fps sets it.")
     if arguments.timeline:
-        found = timeline(model, clip, **{option: getattr(arguments, option) for option in _TIMELINE_OPTIONS})
+        found = timeline(model, clip, **window_options(arguments))
         rows, notes = [asdict(segment) for segment in found], [] if found else [f"{clip.name} shows no action."]
     else:
         found, notes = classify_with_notes(model, clip) if model else (None, [])

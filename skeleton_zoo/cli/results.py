@@ -11,7 +11,8 @@ from skeleton_zoo._util.files import check_writable, csv_text
 Row = dict[str, Any]
 _FORMS = {".csv": "csv", ".json": "json", ".txt": "text", ".log": "text", "": "text"}
 _RESULTS = re.compile(
-    rb'file,(label,probability|count\n|person,start,end,label,probability)|\[\n \{\n  "file"|.+: .*(\(\d+%\)|repetitions?)\n'
+    rb"file,(label,probability|count\n|person,start,end,label,probability)"
+    rb'|\[\n \{\n  "file"|.+: .*(\(\d+%\)|repetitions?)\n'
 )
 
 

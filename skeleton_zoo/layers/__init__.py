@@ -10,6 +10,7 @@ from skeleton_zoo.layers.ensemble_head import EnsembleHead  # noqa: E402
 from skeleton_zoo.layers.frame_triples import FrameTriples  # noqa: E402
 from skeleton_zoo.layers.learned_graph_conv import LearnedGraphConv  # noqa: E402
 from skeleton_zoo.layers.merge_mirrored import MergeMirrored  # noqa: E402
+from skeleton_zoo.layers.needs_joints import NeedsJoints  # noqa: E402
 from skeleton_zoo.layers.normalize import Normalize  # noqa: E402
 from skeleton_zoo.layers.people import PoolPeople, SplitPeople  # noqa: E402
 from skeleton_zoo.layers.pose_features import PoseFeatures  # noqa: E402
@@ -17,6 +18,10 @@ from skeleton_zoo.layers.shape_change import ShapeChange  # noqa: E402
 from skeleton_zoo.layers.stgc import STGC  # noqa: E402
 from skeleton_zoo.layers.stgc_cell import STGCCell  # noqa: E402
 from skeleton_zoo.layers.time_conv import TimeConv  # noqa: E402
+from skeleton_zoo.layers.two_views import (
+    PoolViews,
+    TwoViews,
+)
 
 __all__ = [
     "STGC",
@@ -26,11 +31,14 @@ __all__ = [
     "FrameTriples",
     "LearnedGraphConv",
     "MergeMirrored",
+    "NeedsJoints",
     "Normalize",
     "PoolPeople",
+    "PoolViews",
     "PoseFeatures",
     "STGCCell",
     "ShapeChange",
     "SplitPeople",
     "TimeConv",
+    "TwoViews",
 ]
