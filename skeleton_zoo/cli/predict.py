@@ -52,7 +52,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from skeleton_zoo.datasets.own import clips_in
     from skeleton_zoo.inference.predictors import predictor
+    from skeleton_zoo.inference.windows import WindowScorer
     from skeleton_zoo.models.catalog import DEFAULT_MODEL
+    from skeleton_zoo.skeletons.frames import USUAL_FPS
     from skeleton_zoo.video.estimator import Settings
     from skeleton_zoo.video.files import is_video
     from skeleton_zoo.video.reading import estimate_ahead
@@ -72,6 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
         _check_copy(copy, files)
     labelling = bool(name or copy or arguments.timeline or not arguments.count)
     model = predictor(name or DEFAULT_MODEL, arguments.unknown_below) if files and labelling else None
+    if model and arguments.timeline:  # A wrong option is found now, and not after a long video was read.
+        WindowScorer(model, USUAL_FPS, arguments.window, arguments.idle_class, arguments.min_motion)
     likely = model.spec if model else None
     estimate_ahead(files, Settings.of(arguments.estimator, arguments.people, arguments.pose_rate, likely))
     rows, done, said = list[Row](), 0, set[str]()
