@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from skeleton_zoo.inference.classify import Prediction, classify
     from skeleton_zoo.inference.counting import RunningCount, count
     from skeleton_zoo.inference.embed import embed
+    from skeleton_zoo.inference.live import live
     from skeleton_zoo.inference.recognizer import Recognizer
     from skeleton_zoo.inference.timeline import timeline
     from skeleton_zoo.models.building import build
@@ -44,6 +45,7 @@ __all__ = [
     "graphs",
     "layers",
     "list_models",
+    "live",
     "load",
     "plot",
     "prepare",
@@ -66,6 +68,7 @@ __getattr__ = lazy_names(
         "count": "inference.counting",
         "RunningCount": "inference.counting",
         "evaluate_timeline": "evaluation.events",
+        "live": "inference.live",
         "list_models": "models.catalog",
         "load": "models.loading",
         "read": "formats",

@@ -102,8 +102,12 @@ def run(arguments: argparse.Namespace) -> int:
 @contextmanager
 def _noting(failures: list[Exception]) -> Iterator[None]:
     """One bad file or clip does not cost the others' results."""
+    from skeleton_zoo.video.model_files import PoseModelError
+
     try:
         yield
+    except PoseModelError:  # It would be the same for every video.
+        raise
     except (ValueError, OSError) as error:
         failures.append(error)
 
