@@ -11,6 +11,7 @@ from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.evaluation.reports import columns
 from skeleton_zoo.models import catalog
 from skeleton_zoo.models.cards import card_beside, is_partial
+from skeleton_zoo.models.checkpoints.published import published
 from skeleton_zoo.models.registry import ARCHITECTURES, find_preset
 
 
@@ -30,9 +31,11 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps(models, indent=2))
         return
-    untrained = [model for model in models if not model["weights"]]
+    official = [model for model in models if model["published"]]
+    untrained = [model for model in models if not model["weights"] and not model["published"]]
     sections = {
-        "With trained weights": _trained([model for model in models if model["weights"]]),
+        "With trained weights": _trained([model for model in models if model["weights"] in ("own", "shipped")]),
+        "With weights from PYSKL or MMAction2, which load(NAME, download=True) fetches": _official(official),
         "With graph filters from pooled 3-D data, and an untrained head": _wrapped(
             [model["name"] for model in untrained if model["filters"]]
         ),
@@ -44,17 +47,21 @@ def run(arguments: argparse.Namespace) -> None:
         ),
     }
     print("\n\n".join(f"{title}:\n{textwrap.indent(text, '  ')}" for title, text in sections.items() if text))
+    if any("stgc" in model["name"] for model in models):
+        print("\nstgc (Li et al. 2018) and stgcn (Yan et al. 2018) are different papers; stgcnpp builds on stgcn.")
 
 
 def _describe(name: str) -> dict[str, Any]:
     preset, path = find_preset(name), catalog.weights_path(name)
-    card = card_beside(path) if path else None
+    card, official = card_beside(path) if path else None, published(name)
+    kinds = {catalog.user_weights(): "own", catalog.SHIPPED: "shipped"}
     model = {
         "name": name,
         "architecture": preset.architecture if preset else name if name in ARCHITECTURES else None,
         "dataset": preset and preset.dataset,
         "protocol": preset and preset.protocol,
-        "weights": path and ("own" if path.parent == catalog.user_weights() else "shipped"),
+        "weights": path and kinds.get(path.parent, "downloaded"),
+        "published": official and {"by": official.project, "accuracy": round(float(official.accuracy) / 100, 4)},
         "filters": preset.filters
         if preset and preset.filters and not path and catalog.weights_path(preset.filters)
         else None,
@@ -77,6 +84,15 @@ def _trained(models: list[dict[str, Any]]) -> str:
         )
     note = "\n* From a part of the dataset, so not comparable with published figures."
     return columns(rows, left=3) + note * any(model["part_of_dataset"] for model in models) if models else ""
+
+
+def _official(models: list[dict[str, Any]]) -> str:
+    rows = [("name", "from", "at hand", "accuracy")]
+    for model in models:
+        by, accuracy = model["published"].values()
+        rows.append((model["name"], by, "yes" if model["weights"] == "downloaded" else "no", f"{accuracy:.1%}"))
+    note = "\nAccuracy is the joint stream's, as published. NTU RGB+D, which they learnt from, is for research only."
+    return columns(rows, left=3) + note if models else ""
 
 
 def _grouped(models: list[dict[str, Any]]) -> str:

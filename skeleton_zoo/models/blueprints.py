@@ -18,10 +18,10 @@ def blueprint_for(
     name: str, classes: Iterable[str] | None = None, layout: Layout | str | None = None, **options: Any
 ) -> Blueprint:
     """The blueprint of an untrained architecture or preset."""
-    architecture, first_layout = name, layout
+    architecture, first_layout, usual = name, layout, dict[str, Any]()
     if preset := registry.find_preset(name):
         benchmark = preset.benchmark
-        architecture, options = preset.architecture, {"people": benchmark.people, **preset.options, **options}
+        architecture, usual = preset.architecture, {"people": benchmark.people, **preset.options}
         classes, first_layout = benchmark.classes if classes is None else classes, preset.layout or benchmark.layout
     elif name not in registry.FAMILY_OF:
         raise unknown_name("model", name, registry.names())
@@ -30,7 +30,7 @@ def blueprint_for(
         raise ValueError(f"{name} has no trained weights to take its classes from; load it with {wanted}.")
     defaults = registry.FAMILY_OF[architecture].architectures[architecture]
     blank = Blueprint(architecture, InputSpec(as_layout(first_layout), 1), ("",), _settings_of(architecture))
-    return adapt(adapt(adapt(blank, **defaults), layout=first_layout), classes, layout, **options)
+    return adapt(adapt(adapt(blank, **defaults), layout=first_layout, **usual), classes, layout, **options)
 
 
 def _settings_of(architecture: str) -> dict[str, Any]:
@@ -48,6 +48,12 @@ def completed(stored: Blueprint) -> Blueprint:
     return replace(stored, settings={**defaults, **registry.FAMILY_OF[stored.architecture].formerly, **stored.settings})
 
 
+def class_names(classes: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(classes, str) or not isinstance(classes, Iterable):
+        raise ValueError(f"classes must be a list of names, not {classes!r}.")
+    return tuple(map(str, classes))
+
+
 def adapt(
     blueprint: Blueprint, classes: Iterable[str] | None = None, layout: Layout | str | None = None, **options: Any
 ) -> Blueprint:
@@ -57,12 +63,9 @@ def adapt(
         layout = as_layout(layout)
         blueprint = registry.FAMILY_OF[blueprint.architecture].for_layout(blueprint, layout)
         options = {"depth_optional": blueprint.spec.depth_optional and layout.dims == 3} | options
-    if classes is not None:
-        if isinstance(classes, str) or not isinstance(classes, Iterable):
-            raise ValueError(f"classes must be a list of names, not {classes!r}.")
-        if (names := tuple(map(str, classes))) != blueprint.classes:
-            idle = next((name for name in names if name.lower() in IDLE_NAMES), None)
-            blueprint, options = replace(blueprint, classes=names, unknown_below=0.0), {"idle_class": idle} | options
+    if classes is not None and (names := class_names(classes)) != blueprint.classes:
+        idle = next((name for name in names if name.lower() in IDLE_NAMES), None)
+        blueprint, options = replace(blueprint, classes=names, unknown_below=0.0), {"idle_class": idle} | options
     for option, value in options.items():
         if option in _SPEC_OPTIONS:
             blueprint = replace(blueprint, spec=replace(blueprint.spec, **{option: value}))

@@ -42,7 +42,7 @@ def _assemble(blueprint: Blueprint, name: str | None) -> ActionModel:
     family = FAMILY_OF[blueprint.architecture]
     inputs = keras.Input(blueprint.spec.shape, dtype="float32", name="points")
     features, seen = family.backbone(inputs, blueprint)
-    if blueprint.spec.people > 1:
+    if blueprint.spec.people > 1 and seen is not None:
         features = PoolPeople()(features, seen)
     model = ActionModel(inputs, family.head(features, blueprint), blueprint, name=name or blueprint.architecture)
     compile_for_users(model)

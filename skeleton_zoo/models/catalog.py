@@ -6,6 +6,7 @@ from pathlib import Path
 from skeleton_zoo._util.files import home
 from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.models import registry
+from skeleton_zoo.models.checkpoints.published import published
 from skeleton_zoo.models.family import Preset
 
 DEFAULT_MODEL = "pocket_gcn_general"
@@ -20,9 +21,27 @@ def user_weights() -> Path:
     return home(cache=False) / "weights"
 
 
-def weights_path(name: str) -> Path | None:
-    """The trained weights of a preset, if any are at hand. Its card is the .json, and the .md, beside them."""
-    return next((path for folder in (user_weights(), SHIPPED) if (path := folder / f"{name}.npz").is_file()), None)
+def weights_path(name: str, stream: str | None = None) -> Path | None:
+    """The trained weights of a preset, if any are at hand. Its card is the .json, and the .md, beside them.
+
+    Naming a `stream` asks for that stream's published checkpoint, where the preset has those.
+    """
+    official = published(name, stream or "joint")
+    own = [] if official and stream else [folder / f"{name}.npz" for folder in (user_weights(), SHIPPED)]
+    return next((path for path in own + ([official.path] if official else []) if path.is_file()), None)
+
+
+def how_to_get_weights(name: str, stream: str | None = None) -> str:
+    """A clause for a preset that has none at hand."""
+    if official := published(name, stream or "joint"):
+        option = f", stream={stream!r}" if stream else ""
+        return f"load({name!r}{option}, download=True) fetches {official.project}'s published weights"
+    how = f"train it with model.fit or `skeleton-zoo train {name} --data PATH`"
+    ours = preset(name)
+    others = [f"{each}_{ours.dataset}_{ours.protocol}" for each in registry.ARCHITECTURES]
+    if others := [other for other in others if published(other)]:
+        return f"{how}, or load another paper's model with download=True: {', '.join(others)}"
+    return how
 
 
 def preset(name: str) -> Preset:
@@ -38,7 +57,7 @@ def weights_of(name: str) -> Path:
         return weights
     if name in registry.ARCHITECTURES:
         raise ValueError(f"{name} is an untrained architecture; `skeleton-zoo list` shows the trained models.")
-    raise ValueError(f"{preset(name).name} is untrained; train it with `skeleton-zoo train {name} --data PATH`.")
+    raise ValueError(f"{name} is untrained; {how_to_get_weights(name)}.")
 
 
 def is_name(name_or_path: object) -> bool:

@@ -75,7 +75,8 @@ class Family:
     architectures: Mapping[str, Options]
     """Each architecture's `frames` and settings."""
     backbone: Callable[[Any, Blueprint], tuple[Any, Any]]
-    """From the input to each person's features, and the joint mask that `Normalize` gives."""
+    """From the input to each person's features, and the joint mask that `Normalize` gives; or to the whole clip's
+    features, and None."""
     head: Callable[[Any, Blueprint], Any] = softmax_head
     recipe: Recipe
     formerly: Options = field(default_factory=dict)
@@ -90,4 +91,6 @@ class Family:
     """A source's weight for a target with another number of coordinates. One that then does not fit starts afresh."""
     afresh: Callable[[bool], Options] | None = None
     """What `finetune` trains from nothing, given whether a mirror image is the same action. None tunes the weights."""
+    frozen_finetune: bool = False
+    """Whether `finetune` leaves a trained backbone as it is and fits only the head, as tuning it would take an hour."""
     few_shot_recipe: Recipe | None = None

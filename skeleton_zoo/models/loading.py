@@ -13,7 +13,10 @@ from skeleton_zoo._util.messages import say
 from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.models.archives import read_keras
 from skeleton_zoo.models.blueprints import adapt, blueprint_for, completed
-from skeleton_zoo.models.catalog import is_name, weights_of, weights_path
+from skeleton_zoo.models.catalog import how_to_get_weights, is_name, weights_of, weights_path
+from skeleton_zoo.models.checkpoints.published import Published, published
+from skeleton_zoo.models.checkpoints.reading import SUFFIXES as CHECKPOINT_SUFFIXES
+from skeleton_zoo.models.checkpoints.reading import read_checkpoint
 from skeleton_zoo.models.registry import find_preset
 from skeleton_zoo.models.weights import named_variables, read_weights
 from skeleton_zoo.skeletons import Layout
@@ -28,22 +31,37 @@ def load(
     classes: Iterable[str] | None = None,
     layout: Layout | str | None = None,
     pretrained: bool = True,
+    download: bool = False,
     **options: Any,
 ) -> "ActionModel":
     """A compiled Keras model from (batch, people, frames, joints, coordinates) to class probabilities.
 
-    `name_or_path` is a name from `list_models`, a .keras file or a .npz weights file. New `classes` give a fresh
-    head. A new `layout` keeps every weight that does not depend on joints. `options` change `frames`, `people` or a
-    setting of the architecture, such as GGCN's `depth`.
+    `name_or_path` is a name from `list_models`, a .keras file, a .npz weights file or a .pth checkpoint of PYSKL or
+    MMAction2. New `classes` give a fresh head. A new `layout` keeps every weight that does not depend on joints.
+    `options` change `frames`, `people` or a setting of the architecture, such as `stream` or GGCN's `depth`.
+    `download` fetches a preset's published checkpoint, once.
+
+    For a .pth file, `layout`, `stream` and `classes` say what it was trained on, where its name does not, and
+    `normalization` and `picture` how its clips were prepared.
     """
     if not isinstance(name_or_path, str | os.PathLike):
         raise ValueError(f"Expected a model's name or file, not {type(name_or_path).__name__}.")
     name, path = Path(name_or_path).stem, Path(name_or_path)
     if is_name(name_or_path):
-        if not (found := weights_path(name) if pretrained else None):
-            return _without_own_weights(name, blueprint_for(name, classes, layout, **options), pretrained)
+        stream = options.get("stream")
+        if download and pretrained and not weights_path(name, stream):
+            _official(name, stream).download()
+        if not (found := weights_path(name, stream) if pretrained else None):
+            return _without_own_weights(name, blueprint_for(name, classes, layout, **options), pretrained, stream)
         path = found
-    if path.suffix.lower() == ".npz":
+    is_checkpoint = path.suffix.lower() in CHECKPOINT_SUFFIXES and path.is_file()
+    if is_checkpoint:
+        new = {"classes": classes, "layout": layout}
+        # A preset's own classes and layout are known, so those that come with its name are always new ones.
+        source, arrays, options = read_checkpoint(path, options if is_name(name_or_path) else options | new)
+        if not is_name(name_or_path):
+            classes, layout = options.pop("classes", None), options.pop("layout", None)
+    elif path.suffix.lower() == ".npz":
         source, arrays = read_weights(path)
     elif path.suffix == ".keras":
         saved = read_keras(path)
@@ -52,14 +70,14 @@ def load(
             return _compiled(saved)
         source, arrays = completed(saved.blueprint), arrays_of(saved)
     elif path.exists():
-        raise ValueError(f"{path} is not a .keras or .npz model; a .tflite file runs in classify and Recognizer.")
+        raise ValueError(f"{path} is not a .keras, .npz or .pth model; a .tflite file runs in classify and Recognizer.")
     else:
         raise FileNotFoundError(f"{path} does not exist.")
     blueprint = adapt(source, classes, layout, **options)
     model_name = name if find_preset(name) else blueprint.architecture
     same_classes = blueprint.classes == source.classes
     model = rebuild(blueprint, source, arrays if pretrained else {}, model_name, head=same_classes)
-    if pretrained and not options:
+    if pretrained and (is_checkpoint or not options):
         _check_complete(path, arrays, model, same_shapes=same_classes and blueprint.spec.layout == source.spec.layout)
     return model
 
@@ -88,10 +106,16 @@ def rebuild(
     return model
 
 
-def _without_own_weights(name: str, blueprint: Blueprint, pretrained: bool) -> "ActionModel":
+def _official(name: str, stream: str | None) -> Published:
+    if not (found := published(name, stream or "joint")):
+        raise ValueError(f"No weights are published for {name}; {how_to_get_weights(name)}.")
+    return found
+
+
+def _without_own_weights(name: str, blueprint: Blueprint, pretrained: bool, stream: str | None) -> "ActionModel":
     source, arrays = blueprint, dict[str, np.ndarray]()
     if pretrained and (preset := find_preset(name)):
-        how = f"use model.fit or `skeleton-zoo train {name} --data PATH`"
+        how = how_to_get_weights(name, stream)
         if filters := preset.filters and weights_path(preset.filters):
             source, arrays = read_weights(filters)
             say(f"{name} has graph filters trained on other 3-D datasets and an untrained head; {how}.")

@@ -12,6 +12,10 @@ _FILES = (
     "pocket_gcn",
     "stgc",
     "ggcn",
+    "stgcn",
+    "stgcnpp",
+    "ctrgcn",
+    "ensemble",
     "custom",
 )
 _FAMILIES: list[Family] = [import_module(f"skeleton_zoo.models.families.{file}").FAMILY for file in _FILES]

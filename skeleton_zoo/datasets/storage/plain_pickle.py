@@ -92,24 +92,43 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _builder(module: str, name: str) -> Callable[..., Any]:
-    known = f"{module.replace('._core', '.core').replace('__builtin__', 'builtins')}.{name.lstrip()}"
-    if known not in _BUILDERS:
+MoreBuilders = Callable[[str], Callable[..., Any] | None]
+PERSISTENT = "persistent id"  # The name of the builder for what a pickle keeps outside itself.
+
+
+class Skipped:
+    """A builder for objects that a reader knows and does not need. It takes whatever they are given, and keeps none."""
+
+    def __call__(self, *_: Any) -> "Skipped":
+        return self
+
+
+def _builder(full_name: str, more: MoreBuilders) -> Callable[..., Any]:
+    known = full_name.replace("._core", ".core").replace("__builtin__", "builtins")
+    if not (builder := _BUILDERS.get(known) or more(known)):
         raise _NotPlainError(repr(known[:80]))
-    return _BUILDERS[known]
+    return builder
 
 
-def _set_items(target: dict[Any, Any], items: list[Any]) -> dict[Any, Any]:
+def whole_text(value: Any) -> str:
+    """A text of any length from a pickle whose file is still open; empty if the value is no text."""
+    text = value.fetch() if isinstance(value, _LeftInFile) else value
+    return text if isinstance(text, str) else ""
+
+
+def _set_items(target: Any, items: list[Any]) -> Any:
+    if isinstance(target, Skipped):
+        return target
     if not all(isinstance(key, str | bytes | int | float | None) for key in items[::2]):
         raise _NotPlainError("a dictionary with keys other than text and numbers")
     dict.update(target, zip(items[::2], items[1::2], strict=True))
     return target
 
 
-def load(stream: BinaryIO, source: object) -> Any:
-    """The data in a pickle, with each array as a `StoredArray`."""
+def load(stream: BinaryIO, source: object, more: MoreBuilders = lambda name: None) -> Any:
+    """The data in a pickle, with each array as a `StoredArray`. `more` gives the caller's builders, by dotted name."""
     try:
-        return _follow(stream)
+        return _follow(stream, more)
     except _NotPlainError as error:
         raise ValueError(
             f"{source} is refused: it asks for {error}, and only arrays and plain containers are safe to load."
@@ -118,7 +137,7 @@ def load(stream: BinaryIO, source: object) -> Any:
         raise ValueError(f"{source} is cut off, damaged or not a pickle.") from error
 
 
-def _follow(stream: BinaryIO) -> Any:
+def _follow(stream: BinaryIO, more: MoreBuilders) -> Any:
     stack: list[Any] = []
     outer: list[list[Any]] = []  # The stacks below each mark.
     memo: dict[int, Any] = {}
@@ -154,13 +173,17 @@ def _follow(stream: BinaryIO) -> Any:
                 items, stack = stack, outer.pop()
                 _set_items(stack[-1], items)
             case "GLOBAL":
-                stack.append(_builder(*argument.split(" ", 1)))
+                stack.append(_builder(argument.replace(" ", ".", 1), more))
             case "STACK_GLOBAL":
-                stack[-2:] = [_builder(*stack[-2:])]
-            case "REDUCE":  # Only builders can be called, as nothing else that reaches the stack is callable.
+                stack[-2:] = [_builder(".".join(stack[-2:]), more)]
+            case "BINPERSID":
+                stack.append(_builder(PERSISTENT, more)(stack.pop()))
+            case "REDUCE" | "NEWOBJ":  # Nothing but builders that reaches the stack can be called.
                 stack[-2:] = [stack[-2](*stack[-1])]
             case "BUILD":
-                stack[-2].set_state(stack.pop())
+                state = stack.pop()
+                if not isinstance(stack[-1], dict | Skipped):  # An ordered dictionary may have attributes.
+                    stack[-1].set_state(state)
             case "PROTO" | "FRAME" | "READONLY_BUFFER" | "STOP":
                 pass
             case _ if kind in _CONSTANTS:
