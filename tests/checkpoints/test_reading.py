@@ -1,5 +1,6 @@
 import hashlib
 import http.server
+import io
 import os
 import pickle
 import shutil
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 
 import skeleton_zoo as zoo
 from skeleton_zoo.cli import main
+from skeleton_zoo.datasets.storage import plain_pickle
 from skeleton_zoo.models import registry
 from skeleton_zoo.models.checkpoints import published
 from skeleton_zoo.models.checkpoints.conversion import UnknownNetworkError, convert
@@ -162,3 +164,9 @@ def test_messages_and_the_list_lead_to_the_published_models(server, capsys):
     assert "95.6%" in listed
     assert "different papers" in listed
     assert not server
+
+
+def test_a_large_array_with_permuted_axes_leaves_the_rest_of_its_pickle_readable():
+    array = np.arange(2400.0).reshape(2, 30, 40).transpose(1, 0, 2)
+    stored, after = plain_pickle.load(io.BytesIO(pickle.dumps([array, "after"], 5)), "it")
+    assert (stored.read().tolist(), after) == (array.tolist(), "after")

@@ -36,8 +36,11 @@ class _LeftInFile:
     position: int
 
     def fetch(self) -> Any:
+        reached = self.stream.tell()  # The pickle may still be being followed.
         self.stream.seek(self.position)
-        return next(pickletools.genops(self.stream))[1]
+        value = next(pickletools.genops(self.stream))[1]
+        self.stream.seek(reached)
+        return value
 
 
 @dataclass(slots=True)
