@@ -1,8 +1,5 @@
 """Pocket GCN beside ST-GCN++, ST-GCN (mmaction2) and MiniRocket (aeon): one process, one thread, UTD-MHAD's clips.
 
-    python benchmarks/peers.py            # speed and size
-    python benchmarks/peers.py --train    # and accuracy; ST-GCN++ trains for about ten minutes, once
-
 The first run installs the peers in an environment of their own. Pocket GCN's exported files run there too.
 """
 
@@ -53,8 +50,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="pocket_gcn_utd_mhad", help="our model's name or file")
     parser.add_argument("--env", type=Path, default=home(cache=True) / "peers", help="the peers' environment")
-    parser.add_argument("--train", action="store_true", help="train ST-GCN++, resuming if need be; report accuracy")
-    parser.add_argument("--epochs", type=int, default=24, help="for ST-GCN++: 25 s each on a core; PYSKL has 80")
     arguments = parser.parse_args()
     model = zoo.load(arguments.model)
     model.require_trained()
@@ -63,8 +58,7 @@ def main() -> int:
         write_clips(Path(folder, "clips.npz"))
         for precision in ("int8", "float32"):
             zoo.export(model, Path(folder, f"{precision}.tflite"), quantize=precision)
-        command = [python, HERE / "peers_measure.py", folder, arguments.env / "trained", str(model.count_params())]
-        command.append(str(arguments.epochs if arguments.train else 0))
+        command = [python, HERE / "peers_measure.py", folder, str(model.count_params())]
         return subprocess.run(command, env=os.environ | ONE_THREAD | {"PYTHONPATH": str(HERE.parent)}).returncode
 
 

@@ -49,7 +49,7 @@ def milliseconds(call: Callable, inputs: Sequence) -> list[float]:
     return times[len(inputs) :]
 
 
-def main(folder: Path, trained: Path, parameters: int, epochs: int) -> None:
+def main(folder: Path, parameters: int) -> None:
     torch.set_num_threads(1)
     train, test = read_clips(folder / "clips.npz")
     classes = sorted({clip.label for clip in train})
@@ -59,11 +59,7 @@ def main(folder: Path, trained: Path, parameters: int, epochs: int) -> None:
     }
     models["MiniRocket"] = MiniRocket(train)
     scored = list(models)
-    models |= {"ST-GCN++": GraphPeer(classes, plus_plus=True), "ST-GCN": GraphPeer(classes, plus_plus=False)}
-    training = ""
-    if epochs:
-        training = f" ST-GCN++ had {models['ST-GCN++'].train(train, epochs, trained / f'stgcnpp_{epochs}.pt')}."
-        scored.append("ST-GCN++")
+    models |= {"ST-GCN++": GraphPeer(classes, "stgcnpp"), "ST-GCN": GraphPeer(classes, "stgcn")}
 
     clips = test[:: len(test) // CLIPS][:CLIPS]
     alone, whole = defaultdict(list), defaultdict(list)
@@ -84,9 +80,9 @@ def main(folder: Path, trained: Path, parameters: int, epochs: int) -> None:
     versions = ", ".join(f"{name} {version(name)}" for name in ("torch", "mmaction2", "aeon", "ai-edge-litert"))
     print(
         f"\nOne clip at a time on one thread; medians of {ROUNDS * CLIPS} calls. The peers take 1 person x {FRAMES} "
-        f"frames. Accuracy is on UTD-MHAD's {len(test)} test clips.{training} {versions}."
+        f"frames. Accuracy is on UTD-MHAD's {len(test)} test clips. {versions}."
     )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4]))
+    main(Path(sys.argv[1]), int(sys.argv[2]))
