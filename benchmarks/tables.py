@@ -27,12 +27,12 @@ NOT_MEASURED = "not measured"
 
 # Li et al. 2018, Table 1, and Gao et al. 2018, Tables III and IV.
 STGC_PAPER = {
-    "stgc_no_l": {"florence": 98.14, "hdm05_cs": 73.82},
-    "stgc_l": {"florence": 98.60, "hdm05_cs": 75.76},
-    "stgc_indep": {"florence": 98.14, "hdm05_cs": 77.08},
-    "stgc": {"florence": 97.67, "hdm05_cs": 77.99},
-    "deep_stgc_indep": {"florence": 98.60, "hdm05_cs": 78.19},
-    "deep_stgc": {"florence": 99.07, "hdm05_cs": 78.68},
+    "stgc_no_l": {"florence": 98.14},
+    "stgc_l": {"florence": 98.60},
+    "stgc_indep": {"florence": 98.14},
+    "stgc": {"florence": 97.67},
+    "deep_stgc_indep": {"florence": 98.60},
+    "deep_stgc": {"florence": 99.07},
 }
 GGCN_PAPER = {
     "ggcn_bone": {"florence": 95.5, "utkinect": 96.9},
@@ -47,7 +47,6 @@ class Cell:
 
     preset: str
     seeds: int
-    changes: tuple[tuple[str, int], ...] = ()
     variant: str | None = None
 
 
@@ -81,15 +80,7 @@ def ablation(paper, titles):
 
 
 def stgc_ablation():
-    spatial = (1, 2, 4, 6, 8)
-    grid = [
-        [f"K1 = {k1}", *(Cell("stgc_hdm05_cs", 1, (("temporal_scales", k1), ("spatial_scales", k2))) for k2 in spatial)]
-        for k1 in (1, 2, 3)
-    ]
-    return [
-        ablation(STGC_PAPER, {"florence": "Florence", "hdm05_cs": "HDM05 cs"}),
-        [["`stgc` on HDM05 cs", *(f"K2 = {k2}" for k2 in spatial)], *grid],
-    ]
+    return [ablation(STGC_PAPER, {"florence": "Florence"})]
 
 
 def ggcn_ablation():
@@ -100,10 +91,10 @@ def pocket():
     rows = [["dataset", "protocol", "`pocket_gcn`"]]
     for data in ("florence", "utkinect", "msr_action3d", "utd_mhad", "nucla", "kard", "sbu"):
         preset = find_preset(f"pocket_gcn_{data}")
-        rows.append([preset.benchmark.title, f"`{preset.protocol}`", Cell(preset.name, 3)])
         if data == "nucla":
             title = f"{preset.benchmark.title}, without the copied test clips"
             rows.append([title, "`cv_unique`", Cell(preset.name, 3, variant="cv_unique")])
+        rows.append([preset.benchmark.title, f"`{preset.protocol}`", Cell(preset.name, 3)])
     return [rows]
 
 
@@ -129,7 +120,7 @@ def validation_of(cell, arguments):
     preset = find_preset(cell.preset)
     if (dataset := dataset_of(preset.dataset, preset.protocol)) is None:
         return None
-    changes = dict(cell.changes) | ({"epochs": arguments.epochs} if arguments.epochs else {})
+    changes = {"epochs": arguments.epochs} if arguments.epochs else {}
     experiment = experiment_for(cell.preset, dataset, changes=changes)
     return CrossValidation(experiment, arguments.results, seeds=range(cell.seeds), precision=arguments.precision)
 
