@@ -131,9 +131,9 @@ def training(arguments, folder):
                 batch, times = np.random.default_rng(0).standard_normal((size, *model.spec.shape), np.float32), []
                 for _ in range(6):
                     print(json.dumps(batch.shape), file=reference.stdin, flush=True)
-                    theirs, started = float(reference.stdout.readline()), time.perf_counter()
+                    theirs, started = float(reference.stdout.readline()), time.process_time()
                     model.train_on_batch(batch, np.arange(size))
-                    times.append((theirs, time.perf_counter() - started))
+                    times.append((theirs, time.process_time() - started))
                 theirs, ours = size / np.median(times[1:], axis=0)
                 print(f"| `{name}` | {size} x {people} x {frames} | {theirs:.1f} | {ours:.1f} | {ours / theirs:.2f} |")
 

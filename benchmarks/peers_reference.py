@@ -79,9 +79,10 @@ def hands(folder, job):
 
 
 def _seconds(call):
-    started = time.perf_counter()
+    """CPU time, which on one thread is the time taken, less any wait on a busy machine."""
+    started = time.process_time()
     call()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def speed(folder, job):
