@@ -9,8 +9,8 @@ from skeleton_zoo._util.versioned import VersionError
 from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.models import registry
 from skeleton_zoo.skeletons import InputSpec, Layout, as_layout
+from skeleton_zoo.skeletons.spec import IDLE_NAMES
 
-IDLE_NAMES = ("none", "idle", "neutral", "nothing", "background", "no action", "no_action")
 _SPEC_OPTIONS = [field.name for field in fields(InputSpec) if not field.name.endswith("layout")]
 
 

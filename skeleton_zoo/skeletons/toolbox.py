@@ -16,6 +16,7 @@ _TEST_SEED = 255  # MMAction2's, so that the same frames are drawn.
 _UNSEEN_SCORE = 0.01
 # From the hips to the shoulders: in metres, and as a share of the picture's height for someone 3 m from NTU's camera.
 _TORSO_METRES, _TORSO_SHARE = 0.5, 0.16
+_HAND_SHARE = 0.2
 _LEAST_BOX = 10  # PYSKL leaves a smaller box as it is, and so coordinates from 0 to 1.
 
 
@@ -68,14 +69,21 @@ class ToolboxInput:
 
     def _in_usual_units(self, points: np.ndarray, layout: Layout, is_foreign: bool) -> np.ndarray:
         """The toolboxes take units and the picture's size on trust. Where they cannot be right, a body is resized."""
+        if self.normalization == "box" and is_foreign and max(self.picture) <= _LEAST_BOX:
+            # Such weights never saw a normalised box, which is what a video's pixels would become.
+            size = np.nanmedian(np.fmax.reduce(np.fmax.reduce(points, axis=2) - np.fmin.reduce(points, axis=2), axis=2))
+            return self._centred(points, _HAND_SHARE * self.picture[1] / (size or 1))
         if not (torso := _torso(points, layout)):
             return points
         if self.metres and not 0.1 < torso / _TORSO_METRES < 10:
             return points * np.float32(_TORSO_METRES / torso)
         usual = _TORSO_SHARE * self.picture[1]
         if self.normalization == "picture" and (is_foreign or not 0.03 < torso / usual < 30):
-            return (points - np.nanmean(points, axis=(0, 1, 2))) * (usual / torso) + np.float32(self.picture) / 2
+            return self._centred(points, usual / torso)
         return points
+
+    def _centred(self, points: np.ndarray, scale: float) -> np.ndarray:
+        return np.asarray((points - np.nanmean(points, axis=(0, 1, 2))) * scale + np.divide(self.picture, 2))
 
     def features(self, points: np.ndarray, scores: np.ndarray, people: int) -> np.ndarray:
         """Tracks as (people, frames, joints, channels), before any frames are drawn."""
@@ -89,7 +97,7 @@ class ToolboxInput:
         if self.normalization == "body":
             values = _aligned(values) * seen
         elif self.normalization == "picture":
-            values = values / (np.float32(self.picture) / 2) - 1
+            values = values / (np.array(self.picture, np.float32) / 2) - 1
         elif self.normalization == "box":
             low, high = values[seen[..., 0]].min(axis=0), values[seen[..., 0]].max(axis=0)
             values = (2 * values - high - low) / (high - low) * seen if (high - low > _LEAST_BOX).all() else values
@@ -126,7 +134,7 @@ def drawn_frames(length: int, frames: int, start: int, random: np.random.RandomS
 
 def _mapped(clip: Clip, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
     points, missing = clip.points, ~clip.seen
-    scores = np.float32(clip.seen) if clip.scores is None else np.nan_to_num(clip.scores)
+    scores = clip.seen.astype(np.float32) if clip.scores is None else np.nan_to_num(clip.scores)
     # A reader hides joints with low scores, whereas these models were given every guess, with its score.
     if (hidden := missing & (scores > _UNSEEN_SCORE)).any():
         points = np.where(hidden[..., None], [fill_gaps(person) for person in points], points)
@@ -160,7 +168,7 @@ def _aligned(points: np.ndarray) -> np.ndarray:
     centre = first[1 if len(first) == 25 else -1]
     first = (first - centre) * first.any(axis=1, keepdims=True)
     upright = _turn(first[1] - first[0], (0, 0, 1))
-    return (points - centre) @ (_turn(upright @ (first[8] - first[4]), (1, 0, 0)) @ upright).T
+    return np.asarray((points - centre) @ (_turn(upright @ (first[8] - first[4]), (1, 0, 0)) @ upright).T)
 
 
 def _turn(vector: np.ndarray, onto: tuple[int, int, int]) -> np.ndarray:
