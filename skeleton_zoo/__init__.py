@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from skeleton_zoo.inference.timeline import timeline
     from skeleton_zoo.models.building import build
     from skeleton_zoo.models.catalog import list_models
+    from skeleton_zoo.models.families.ensemble import ensemble
     from skeleton_zoo.models.loading import load
     from skeleton_zoo.skeletons import Clip, Layout, prepare
     from skeleton_zoo.training.few_shot.finetuning import finetune
@@ -38,6 +39,7 @@ __all__ = [
     "count",
     "datasets",
     "embed",
+    "ensemble",
     "evaluate",
     "evaluate_timeline",
     "export",
@@ -62,6 +64,7 @@ __getattr__ = lazy_names(
         "Recognizer": "inference.recognizer",
         "build": "models.building",
         "embed": "inference.embed",
+        "ensemble": "models.families.ensemble",
         "evaluate": "evaluation.clips",
         "export": "deploy.export",
         "finetune": "training.few_shot.finetuning",

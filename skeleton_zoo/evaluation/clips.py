@@ -5,18 +5,21 @@ from typing import Any
 
 from skeleton_zoo._util.messages import listed, progress, say
 from skeleton_zoo.datasets.dataset import as_dataset
+from skeleton_zoo.evaluation.samplings import classify_samplings
 from skeleton_zoo.evaluation.scores import Evaluation
-from skeleton_zoo.inference.classify import classify
 from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.skeletons import Clip
 
 _CHUNK = 256
 
 
-def evaluate(model: Any, clips: Iterable[Clip], *, unknown_below: float | None = None) -> Evaluation:
+def evaluate(
+    model: Any, clips: Iterable[Clip], *, unknown_below: float | None = None, samplings: int = 1
+) -> Evaluation:
     """Classify labelled clips with a model, a model's name or a model file, and compare the labels.
 
     Accuracy is that of the nearest class. Clips of classes that the model lacks measure how often it says unknown.
+    Probabilities are averaged over `samplings` choices of each clip's frames; published NTU figures use 10.
     """
     dataset, run = as_dataset(clips), predictor(model, unknown_below)
     spelling = {plain_spelling(name): name for name in run.classes} | {name: name for name in run.classes}
@@ -34,7 +37,8 @@ def evaluate(model: Any, clips: Iterable[Clip], *, unknown_below: float | None =
     with progress(None, "evaluating", total=len(dataset), unit="clip") as bar:
         for start in range(0, len(dataset), _CHUNK):
             chunk = list(dataset[start : start + _CHUNK])
-            for index, (clip, found) in enumerate(zip(chunk, classify(run, chunk), strict=True), start):
+            predictions = classify_samplings(run, chunk, samplings)
+            for index, (clip, found) in enumerate(zip(chunk, predictions, strict=True), start):
                 unknown = found.familiarity < run.unknown_below
                 if (label := known[dataset.entries[index].label]) is None:
                     untaught.append(unknown)

@@ -13,13 +13,18 @@ from skeleton_zoo.layers.learned_graph_conv import LearnedGraphConv
 from skeleton_zoo.layers.merge_mirrored import MergeMirrored
 from skeleton_zoo.layers.needs_joints import NeedsJoints
 from skeleton_zoo.layers.normalize import Normalize
+from skeleton_zoo.layers.partition_conv import PartitionConv
 from skeleton_zoo.layers.people import PoolPeople, SplitPeople
 from skeleton_zoo.layers.pose_features import PoseFeatures
 from skeleton_zoo.layers.shape_change import ShapeChange
 from skeleton_zoo.layers.stgc import STGC
 from skeleton_zoo.layers.stgc_cell import STGCCell
+from skeleton_zoo.layers.stream import JointNorm, Stream
+from skeleton_zoo.layers.temporal import MultiScaleTimeConv, NormedTimeConv
 from skeleton_zoo.layers.time_conv import TimeConv
+from skeleton_zoo.layers.topology_conv import TopologyConv
 from skeleton_zoo.layers.two_views import PoolViews, TwoViews
+from skeleton_zoo.layers.vote import Vote
 
 __all__ = [
     "STGC",
@@ -27,16 +32,23 @@ __all__ = [
     "ChebConv",
     "EnsembleHead",
     "FrameTriples",
+    "JointNorm",
     "LearnedGraphConv",
     "MergeMirrored",
+    "MultiScaleTimeConv",
     "NeedsJoints",
     "Normalize",
+    "NormedTimeConv",
+    "PartitionConv",
     "PoolPeople",
     "PoolViews",
     "PoseFeatures",
     "STGCCell",
     "ShapeChange",
     "SplitPeople",
+    "Stream",
     "TimeConv",
+    "TopologyConv",
     "TwoViews",
+    "Vote",
 ]

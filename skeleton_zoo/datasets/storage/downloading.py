@@ -17,7 +17,7 @@ def download(benchmark: Benchmark, folder: Path) -> None:
     say(f"Downloading {benchmark.title} ({benchmark.credit}; {benchmark.terms}) to {folder}.")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".download-", dir=folder) as scratch:
-        arrived = [_fetch(url, Path(scratch), folder) for url in benchmark.downloads]
+        arrived = [fetch(url, Path(scratch), folder) for url in benchmark.downloads]
         try:
             benchmark.read(Path(scratch))
         except (ValueError, OSError) as error:
@@ -27,7 +27,8 @@ def download(benchmark: Benchmark, folder: Path) -> None:
                 file.replace(folder / file.name)
 
 
-def _fetch(url: str, scratch: Path, folder: Path) -> Path:
+def fetch(url: str, scratch: Path, folder: Path) -> Path:
+    """Download a file into `scratch`. `folder` is where a message tells people to put it themselves."""
     path = scratch / url.rsplit("/", 1)[1]
     try:
         with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response, path.open("wb") as stream:
