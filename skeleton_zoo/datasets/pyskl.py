@@ -67,6 +67,7 @@ def is_pickle(path: PathLike) -> bool:
 def layout_of(store: cache.Store, source: object) -> Layout:
     """The layout that these tools mean by a number of joints."""
     _, _, joints, dims = store.shapes[0]
+    dims -= store.notes[0].get("scored", False)
     if (joints, dims) not in _USUAL_LAYOUTS:
         raise ValueError(
             f"{source} has {joints} joints in {dims}-D; say which with datasets.from_pyskl(path, layout=...)."
@@ -99,12 +100,12 @@ def records(file: archives.File) -> Iterator[cache.Record]:
                     f"{file}: annotation {index} needs one 'label', a 'keypoint' array (people, frames, joints, 2 or 3)"
                     " and, if it has scores, one for each joint."
                 ) from None
-            first_shape = first_shape or points.shape[2:]
-            if points.shape[2:] != first_shape:
-                raise ValueError(
-                    f"{file}: {name} has (joints, coordinates) of {points.shape[2:]}, the first clip {first_shape}."
-                )
-            yield points, {"source": f"{file} ({name})", "name": name, "label": label, "splits": splits_of[name]}
+            scored = annotation.get("keypoint_score") is not None
+            shape = points.shape[2], points.shape[3] - scored
+            if shape != (first_shape := first_shape or shape):
+                raise ValueError(f"{file}: {name} has (joints, coordinates) of {shape}, the first clip {first_shape}.")
+            note = {"source": f"{file} ({name})", "name": name, "label": label, "splits": splits_of[name]}
+            yield points, note | {"scored": scored}
 
 
 def _name(value: Any) -> str:
@@ -119,9 +120,12 @@ def _points(annotation: dict[str, Any]) -> np.ndarray:
     points = annotation["keypoint"].read().astype(np.float32)
     if points.ndim != 4 or points.shape[-1] not in (2, 3):
         raise ValueError
-    if annotation.get("keypoint_score") is not None:
-        points[annotation["keypoint_score"].read().reshape(points.shape[:-1]) < LOW_SCORE] = np.nan
-    return points[(np.abs(points) > 0).any(axis=(1, 2, 3))]
+    scores = annotation.get("keypoint_score")
+    if scores is not None:
+        scores = scores.read().reshape(points.shape[:-1]).astype(np.float32)
+        points[scores < LOW_SCORE] = np.nan
+    present = (np.abs(points) > 0).any(axis=(1, 2, 3))
+    return (points if scores is None else np.concatenate([points, scores[..., None]], axis=-1))[present]
 
 
 def _protocols(splits: set[str]) -> dict[str, Protocol]:

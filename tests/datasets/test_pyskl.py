@@ -50,6 +50,7 @@ def test_a_users_own_dataset(tmp_path, capsys):
         assert (dataset.classes, dataset.labels().tolist()) == (["2", "10"], [1, 0, 0])
         assert np.argwhere(~dataset[0].seen).tolist() == [[0, 3, 9]]
         np.testing.assert_array_equal(dataset[1].points, POINTS)
+        np.testing.assert_allclose(dataset[0].scores, scores)
         assert [len(side) for side in dataset.splits()[0]] == [2, 1]
         assert "dark" in dataset.left_out[0]  # Also from the cache.
     assert "dark" in capsys.readouterr().err

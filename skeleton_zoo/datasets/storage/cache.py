@@ -62,7 +62,7 @@ class Store:
 
 
 class StoredClips(Sequence[Clip]):
-    """A store's clips, read when they are asked for. Each one's notes give its "source"."""
+    """A store's clips, read when they are asked for. Notes give the "source", and "scored" if a score comes last."""
 
     def __init__(self, store: Store, entries: Sequence[Entry], layout: Layout, fps: float | None) -> None:
         self._store, self._entries, self._layout, self._fps = store, entries, layout, fps
@@ -78,8 +78,10 @@ class StoredClips(Sequence[Clip]):
         chosen = range(len(self))[index]
         if isinstance(chosen, range):
             return [self[position] for position in chosen]
-        entry, points, source = self._entries[chosen], self._store.points(chosen), self._store.notes[chosen]["source"]
-        return Clip(points, self._layout, fps=self._fps, label=entry.label, subject=entry.subject, source=source)
+        entry, points, note = self._entries[chosen], self._store.points(chosen), self._store.notes[chosen]
+        points, scores = (points[..., :-1], points[..., -1]) if note.get("scored") else (points, None)
+        about: dict[str, Any] = {"label": entry.label, "subject": entry.subject, "source": note["source"]}
+        return Clip(points, self._layout, fps=self._fps, scores=scores, **about)
 
 
 def cached(name: str, sources: Sequence[File], parse: Callable[[], Iterable[Record]], settings: object = None) -> Store:
