@@ -6,9 +6,9 @@ import json
 from skeleton_zoo.cli.datasets import add_dataset_options, dataset_options
 from skeleton_zoo.cli.reading import say_reading
 from skeleton_zoo.cli.training_options import add_training_options, changes
+from skeleton_zoo.cli.window_options import add_window_options, window_options
 
 _NOT_COMPARABLE = "Not comparable with published figures: this is a part of the dataset or of its folds."
-_TIMELINE_OPTIONS = ("threshold", "window", "idle_class", "min_motion")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,9 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     long = parser.add_argument_group("long recordings")
     long.add_argument("--timeline", action="store_true", help="events found and missed, and false alarms an hour")
     long.add_argument("--threshold", type=float, metavar="P", help="the least probability (default: 0.3; live, 0.5)")
-    long.add_argument("--window", type=float, metavar="SECONDS", help="an action's usual length (default: the model's)")
-    long.add_argument("--idle-class", metavar="CLASS", help="the class that is no event (default: the model's)")
-    long.add_argument("--min-motion", type=float, metavar="SIZES", help="less movement than this is idle")
+    add_window_options(long)
     group = parser.add_argument_group("cross-validation")
     group.add_argument("--cross-validate", action="store_true", help="train afresh on each fold of the protocol")
     group.add_argument("--seeds", type=int, nargs="+", metavar="N", help="default: 0")
@@ -35,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if not arguments.timeline and any(getattr(arguments, option) is not None for option in _TIMELINE_OPTIONS):
+    if not arguments.timeline and (arguments.threshold is not None or window_options(arguments)):
         raise ValueError("--threshold, --window, --idle-class and --min-motion go with --timeline.")
     if arguments.cross_validate:
         if arguments.timeline or arguments.unknown_below is not None:
@@ -60,7 +58,7 @@ def _events(arguments: argparse.Namespace) -> None:
     model = predictor(arguments.model, arguments.unknown_below)
     recordings = labelled_recordings(arguments.data, likely=model.spec, **options)
     say_reading([recording.clip for recording in recordings])
-    events = evaluate_timeline(model, recordings, **{name: getattr(arguments, name) for name in _TIMELINE_OPTIONS})
+    events = evaluate_timeline(model, recordings, threshold=arguments.threshold, **window_options(arguments))
     if arguments.json:
         print(json.dumps({"model": arguments.model} | events.to_dict()))
     else:

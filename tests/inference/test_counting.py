@@ -82,6 +82,11 @@ def test_small_repetitions_count_between_getting_down_and_up():
     assert counted(np.concatenate([down, lying, down[::-1]] * 2)) == 16
 
 
+@pytest.mark.parametrize("fps", [15, 30])
+def test_quick_small_repetitions_are_not_taken_for_noise(fps):
+    assert counted(raises([0.35] * 20, fps=fps, size=0.1)[0], fps=fps) == 20
+
+
 def test_changing_sides_counts_each():
     assert counted(raises([1.5] * 8, arms=(LEFT_ARM, RIGHT_ARM))[0]) == 8
 

@@ -11,7 +11,7 @@ FEWEST_SAMPLES = 4
 _USUAL_RATE = 30  # Faster recordings are thinned to about this many samples a second.
 _SMOOTHING = 0.05  # Seconds: the standard deviation of a Gaussian.
 _LEAST_SMOOTHING = 0.45  # Samples.
-_SPIKE_RATE = 12  # With fewer samples a second, a real movement may last for only one.
+_SPIKE_RATE = 18  # With fewer samples a second, a real movement may last for only one.
 _DEPTH_WEIGHT = 0.5  # Pose estimators guess depth, and their guesses wander.
 _CENTRE_WEIGHT = 0.7
 _MANY_JOINTS = 80  # With more than this, those that no bone joins are a face, which would outvote the body.
@@ -23,7 +23,7 @@ class Movement:
     """Every array has a row for each sample. Distances between poses are root mean squares over the joints."""
 
     views: list[tuple[np.ndarray, np.ndarray]]
-    """The poses, and how far smoothing moved each: of the whole skeleton, and of a body without its legs. Legs are
+    """The poses, and the noise in each: of the whole skeleton, and of a body without its legs. Legs are
     often hidden or out of the picture, and an estimator then throws them about."""
     size: np.ndarray
     """The root mean square distance of the joints from their centre."""
@@ -55,11 +55,13 @@ def movement_of(points: np.ndarray, layout: Layout, rate: float) -> Movement | N
     points *= np.array([_DEPTH_WEIGHT if axis in ("away", "toward") else 1 for axis in axes], np.float32)
     points -= _centre(points[:1])
     smooth = _smoothed(_without_spikes(points) if rate > _SPIKE_RATE else points, _SMOOTHING * rate)
+    noise = points - smooth
+    noise -= _smoothed(noise, _SMOOTHING * rate)  # Smoothing also takes a part of any quick movement.
 
     upper = np.array([not any(part in name for part in _LEG) for name in names])
     views = []
     for part in [np.ones_like(upper), upper][: 1 + (1 < upper.sum() < len(upper))]:
-        views.append((_poses(smooth, part, ~on_floor), lengths(_poses(points - smooth, part, ~on_floor))))
+        views.append((_poses(smooth, part, ~on_floor), lengths(_poses(noise, part, ~on_floor))))
     size = lengths(views[0][0][:, : smooth[0].size])
     if len(joints) == 1:  # A lone point has only its own movement to be measured against.
         size[:] = lengths(smooth - smooth.mean(axis=0)).mean()

@@ -16,12 +16,14 @@ _MOST_PACE_COST = 0.3
 _WORTH_CHAINING = 0.3
 _WORTH_BELIEVING = 0.45
 _SAME_SET = 0.55
+_BEYOND_NOISE = 0.8
 _NEIGHBOURS = 5
 
 _LONE_WORTH = 0.01
 _USUAL_REACH = 0.2  # In body sizes: about a forearm raised.
-_USUAL_JITTER = 0.07
+_USUAL_JITTER = 0.055
 _ENOUGH_EVIDENCE = 0.7  # Two equal loops of the usual reach and jitter give 1.
+_EVIDENCE_EACH = 0.13  # Or someone who sways for long enough would be believed.
 _STRAY_REACH = 0.5  # These are shares of the main set nearby.
 _STRAY_TOTAL = 0.35
 _LONE_SHARE = 0.6
@@ -109,10 +111,11 @@ def _sets(loops: Loops, rate: float) -> tuple[np.ndarray, np.ndarray]:
 def _in_real_sets(loops: Loops, rate: float) -> np.ndarray:
     """Booleans. Small or noisy loops need more company to be believed, and a few slight ones by a set are fidgets."""
     member, likeness = _sets(loops, rate)
-    plain = np.sqrt(loops.reach / _USUAL_REACH) * np.minimum(_USUAL_JITTER / (loops.jitter + 1e-6), 2)
+    clean = np.clip(_USUAL_JITTER / (loops.jitter + 1e-6), (likeness - _BEYOND_NOISE) / (1 - _BEYOND_NOISE), 2)
+    plain = np.sqrt(loops.reach / _USUAL_REACH) * clean
     weights = (None, loops.reach, plain * _above(likeness, _WORTH_BELIEVING))
     count, total, evidence = (np.bincount(member, each)[member] for each in weights)
-    believed, pause = evidence > _ENOUGH_EVIDENCE, PAUSE_SECONDS * rate
+    believed, pause = evidence > np.maximum(_ENOUGH_EVIDENCE, _EVIDENCE_EACH * count), PAUSE_SECONDS * rate
     first = np.searchsorted(loops.returns, loops.leaves - pause)
     last = np.searchsorted(loops.leaves, loops.returns + pause)
     rivals = total * believed
