@@ -107,7 +107,7 @@ def _as_today(stored: dict[str, Any], wanted: Mapping[str, Any]) -> dict[str, An
     """A run's settings with the fields that have been added since, at the values that it was trained with."""
     today = {}
     with suppress(ValueError, TypeError, KeyError):  # What cannot be understood differs, and is reported as such.
-        augmentation = Augmentation(**stored["recipe"]["augmentation"])
+        augmentation = Augmentation(**{key: value for key, value in stored["recipe"]["augmentation"].items() if value})
         today["recipe"] = Recipe(**stored["recipe"] | {"augmentation": augmentation}).to_dict()
         today["blueprint"] = completed(Blueprint.from_dict(stored["blueprint"])).to_dict()
     return json.loads(json.dumps({"contents": wanted["contents"]} | stored | today | {"version": RUN_VERSION}))
