@@ -81,8 +81,8 @@ class _Edition:
                 )
             if self._wants(name[0], left_out):
                 if len(points) > 2:
-                    points = most_active(np.where(points.any(axis=-1, keepdims=True), points, np.nan), 2)
-                yield points, {"source": note["source"], "name": name[0]}
+                    points = most_active(np.where(points[..., :2].any(axis=-1, keepdims=True), points, np.nan), 2)
+                yield points, {"source": note["source"], "name": name[0], "scored": note["scored"]}
 
     def _one_split(self, file: archives.File, stated: str | None) -> Contents:
         store = cache.cached(self.name, [file], lambda: ctr_gcn.records(file, self.actions))

@@ -24,6 +24,7 @@ class Table:
     columns: Sequence[Any]
     first_row: int = 1
     _kinds: dict[int, tuple[list[str], np.ndarray]] = field(default_factory=dict)
+    _counts: dict[int, np.ndarray] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -50,7 +51,9 @@ class Table:
         """A column as float64, or None if it holds text."""
         try:
             as_number(str(next(iter(self.columns[index][:1]))), decimal_comma=True)  # Text mostly shows at once.
-            return self.numbers([index], np.float64)[:, 0]
+            if index not in self._counts:
+                self._counts[index] = self.numbers([index], np.float64)[:, 0]
+            return self._counts[index]
         except ValueError:
             return None
 

@@ -46,7 +46,7 @@ def poses_of_text(file: TextIO) -> Poses:
             raise ValueError(f"it has more than {MAX_COLUMNS} columns")
         names, start = find_header(rows)
         numeric = _coordinates(names, rows[start:])
-        headers = {line for line in head[:start] if line.strip(f"{separator} \n")}  # Appending to a file repeats them.
+        headers = [line for line in head[:start] if line.strip(f"{separator} \n")]  # Appending to a file repeats them.
         lines = _even_lines(filterfalse(headers.__contains__, chain(head[start:], file)), separator, len(names))
         blocks: list[list[np.ndarray]] = []
         size = 1 + _BLOCK_CELLS // len(names)
