@@ -19,6 +19,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     form.add_argument("--json", action="store_true", help="print everything as JSON")
     form.add_argument("--csv", action="store_true", help="print per-class results and the confusion matrix as CSV")
     parser.add_argument("--unknown-below", type=float, metavar="X", help="higher says unknown more often, and 0 never")
+    parser.add_argument(
+        "--samplings",
+        type=int,
+        default=1,
+        metavar="N",
+        help="average over N choices of each clip's frames; published NTU figures use 10",
+    )
     long = parser.add_argument_group("long recordings")
     long.add_argument("--timeline", action="store_true", help="events found and missed, and false alarms an hour")
     long.add_argument("--threshold", type=float, metavar="P", help="the least probability (default: 0.3; live, 0.5)")
@@ -35,6 +42,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if not arguments.timeline and (arguments.threshold is not None or window_options(arguments)):
         raise ValueError("--threshold, --window, --idle-class and --min-motion go with --timeline.")
+    if arguments.samplings != 1 and (arguments.timeline or arguments.cross_validate):
+        raise ValueError("--samplings goes with neither --timeline nor --cross-validate.")
     if arguments.cross_validate:
         if arguments.timeline or arguments.unknown_below is not None:
             raise ValueError("--timeline and --unknown-below measure a trained model, so not with --cross-validate.")
@@ -75,6 +84,7 @@ def _measure(arguments: argparse.Namespace) -> None:
         download=arguments.download,
         reading=dataset_options(arguments),
         unknown_below=arguments.unknown_below,
+        samplings=arguments.samplings,
     )
     (tested, main), *variants = results.items()
     if arguments.json:

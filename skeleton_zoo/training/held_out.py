@@ -22,11 +22,12 @@ def measure(
     *,
     download: bool = False,
     reading: Mapping[str, Any] | None = None,
-    unknown_below: float | None = None,
+    **options: Any,
 ) -> tuple[dict[str, Evaluation], bool]:
     """Evaluations by what was tested, the main one first; and whether the data is only a part of a benchmark.
 
-    `data` is the benchmark of the model's card, or else a labelled folder or a PYSKL pickle.
+    `data` is the benchmark of the model's card, or else a labelled folder or a PYSKL pickle. The other options are
+    those of `evaluate`.
     """
     path = catalog.weights_of(str(model)) if catalog.is_name(model) else Path(model)
     if not path.exists():
@@ -41,14 +42,12 @@ def measure(
         raise ValueError(f"{model} has no card that names a benchmark; give labelled clips with --data.")
     else:
         dataset = own_dataset(data, {"likely": predictor(path).spec, **(reading or {})})
+        say(dataset[0].convention.describe(dataset.layout))
         protocol = next(iter(dataset.protocols), None)
         if card and not protocol and fingerprint(dataset) == card["data"]["digest"]:
             say(f"{model} was trained on these very clips, so the figure says nothing about new ones.")
     tests = {f"{dataset.name} {name}": test for name, test in folds_of(dataset, protocol)[-1].tests.items()}
-    results = {
-        name: evaluate(path, test, unknown_below=unknown_below)
-        for name, test in (tests or {dataset.name: dataset}).items()
-    }
+    results = {name: evaluate(path, test, **options) for name, test in (tests or {dataset.name: dataset}).items()}
     return results, not dataset.complete
 
 
