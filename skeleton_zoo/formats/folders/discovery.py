@@ -1,6 +1,5 @@
 """Finding the recordings in a folder."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,25 +32,20 @@ def pose_files(folder: PathLike, tell: Tell = say) -> list[Path]:
     found = list(_recordings(root, set()))
     poses = {path for path in found if path.suffix.lower() in PARSERS or path.is_dir()}
     stems = {path.with_suffix("") for path in poses}
-    if alone := [
-        path for path in filterfalse(is_footage, found) if path not in poses and path.with_suffix("") not in stems
-    ]:
+    footage = [path for path in found if path not in poses and is_footage(path)]
+    unknown = [path for path in found if path not in poses and not is_footage(path)]
+    if alone := [path for path in unknown if path.with_suffix("") not in stems]:
         tell(f"Passed over {listed(alone, len(alone))}: save poses as CSV, JSON, .npy or BVH, and unpack archives.")
-    if footage := [path for path in found if path not in poses and is_footage(path)]:
-        # A list of labels or of results at the top is not another tool's poses.
-        others = [
-            path
-            for path in found
-            if path in poses and (path.parent != root or len(poses) > 5 or path.is_dir() or _parsed(path))
-        ]
-        footage = footage_to_read(footage, others, tell)
+    if footage:  # A list of labels or of results at the top is not another tool's poses.
+        lists = {path for path in poses if len(poses) <= 5 and path.parent == root and path.is_file()}
+        footage = footage_to_read(footage, [path for path in poses if path not in lists or _parsed(path)], tell)
     kept = (poses - set(map(labels_beside, poses))).union(footage)
     return [path for path in found if path in kept]
 
 
 def labels_beside(path: Path) -> Path | None:
     """The y.npy or labels.npy of an X.npy, y_train.npy of X_train.npy and so on."""
-    if path.suffix.lower() != ".npy" or not _POINTS.search(path.stem) or re.search(r"\d\d", path.stem):
+    if path.suffix.lower() != ".npy" or not _POINTS.search(path.stem):
         return None
     names = (_POINTS.sub(word, path.name, count=1) for word in ("y", "Y", "labels", "label", "Labels", "targets"))
     beside = next((own for name in names if (own := path.with_name(name)).is_file()), None)
@@ -74,12 +68,10 @@ def _recordings(folder: Path, visited: set[Path]) -> Iterator[Path]:
     if (real := folder.resolve()) in visited:  # A link back to a folder above.
         return
     files, folders = _contents(folder)
-    frames = _frames_among(files)
-    if frames:
+    if frames := _frames_among(files):
         yield folder
-    below = set(folders)
-    for path in sorted(folders if frames else files + folders, key=_natural):
-        yield from _recordings(path, visited | {real}) if path in below else [path]
+    for path in sorted(folders if frames else [*files, *folders], key=_natural):
+        yield from _recordings(path, visited | {real}) if path in folders else [path]
 
 
 def _natural(path: Path) -> tuple[list[str | int], str]:
@@ -87,18 +79,11 @@ def _natural(path: Path) -> tuple[list[str | int], str]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
 
 
-def _contents(folder: Path) -> tuple[list[Path], list[Path]]:
+def _contents(folder: Path) -> tuple[list[Path], set[Path]]:
     """A folder's files and folders, less the stray ones."""
-    files, folders = [], []
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.startswith((".", "~$")) or entry.name in ("__MACOSX", "__pycache__"):
-                continue
-            if entry.is_dir():
-                folders.append(folder / entry.name)
-            elif _may_hold_poses(folder / entry.name):
-                files.append(folder / entry.name)
-    return files, folders
+    paths = [path for path in folder.iterdir() if not path.name.startswith((".", "~$", "__MACOSX", "__pycache__"))]
+    folders = set(filter(Path.is_dir, paths))
+    return [path for path in paths if path not in folders and _may_hold_poses(path)], folders
 
 
 def _may_hold_poses(path: Path) -> bool:

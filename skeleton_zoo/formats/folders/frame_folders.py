@@ -20,9 +20,7 @@ def read_frames(folder: Path, tell: Tell, *, several: bool = False) -> Poses:
     with naming(folder):
         if not files:
             raise ValueError("it is not a folder of numbered files of one frame each; from_folder reads recordings")
-    found = list(map(_frame, files))
-    with naming(folder):
-        poses = _joined(files, found)
+        poses = _joined(files, list(map(_frame, files)))
         if len(poses.takes) > 1 and not several and poses.images:
             examples = " and ".join(str(poses.images[take.start]) for take in poses.takes[:2])
             raise ValueError(f"it mixes the frames of several recordings, such as {examples}; give each a folder")

@@ -59,21 +59,15 @@ class Table:
 
     def kinds(self, index: int) -> tuple[list[str], np.ndarray]:
         """A column's distinct values, in order of appearance and in their usual spelling, and each row's position."""
-        if index not in self._kinds:
-            self._kinds[index] = self._distinct(list(self.columns[index]))
-        return self._kinds[index]
-
-    @staticmethod
-    def _distinct(column: list[Any]) -> tuple[list[str], np.ndarray]:
+        if index in self._kinds:
+            return self._kinds[index]
+        column, merged = list(self.columns[index]), dict[str, int]()
         values = {cell: code for code, cell in enumerate(dict.fromkeys(column))}
         codes = np.fromiter(map(values.__getitem__, column), np.intp, len(column))
         names = [as_name(value) for value in values]
-        merged: dict[str, int] = {}
         positions = np.array([merged.setdefault(spelling_key(name), len(merged)) for name in names], np.intp)
-        if len(merged) == len(names):
-            return names, codes
         commonest = {positions[own]: names[own] for own in np.argsort(np.bincount(codes), kind="stable")}
-        return [commonest[position] for position in range(len(merged))], positions[codes]
+        return self._kinds.setdefault(index, ([commonest[own] for own in range(len(merged))], positions[codes]))
 
     def _typed_numbers(self, index: int) -> list[float]:
         cells = [str(cell) for cell in self.columns[index]]

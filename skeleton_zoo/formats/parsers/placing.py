@@ -55,8 +55,7 @@ def from_zero(numbers: np.ndarray) -> np.ndarray:
         whole = numbers.astype(np.intp)
     if (whole != numbers).any() or whole.min() < -(2**32) or whole.max() > 2**62:
         raise ValueError("its frame numbers are not all whole numbers")
-    whole -= whole.min()
-    return whole
+    return whole - whole.min()
 
 
 def occurrences(keys: np.ndarray, ties: np.ndarray | None = None) -> np.ndarray:
@@ -91,8 +90,6 @@ def empty_grid(slots: np.ndarray, frames: np.ndarray, shape: Sequence[int], fill
 
 def placed(values: np.ndarray, frames: np.ndarray, people: np.ndarray | None = None) -> np.ndarray:
     """Detections (n, ...) as (people, frames, ...), with NaN for absent frames."""
-    if np.array_equal(frames, np.arange(len(frames))):
-        return values[None]
     slots = slots_of(frames, people)
     grid = empty_grid(slots, frames, values.shape[1:], values.size)
     grid[slots, frames] = values
@@ -106,8 +103,7 @@ def frame_labels(names: list[str], codes: np.ndarray, frames: np.ndarray, length
     own = np.full(length, -1)
     own[frames[::-1]] = codes[::-1]
     present = np.flatnonzero(own >= 0)
-    if len(present) < length:
-        after = np.searchsorted(present, np.arange(length)).clip(max=len(present) - 1)
-        same = own[present[after]] == own[present[(after - 1).clip(min=0)]]
-        own = np.where((own < 0) & same, own[present[after]], own)
+    after = np.searchsorted(present, np.arange(length)).clip(max=len(present) - 1)
+    same = own[present[after]] == own[present[(after - 1).clip(min=0)]]
+    own = np.where((own < 0) & same, own[present[after]], own)
     return np.array([*(name or None for name in names), None], object)[own].tolist()

@@ -41,8 +41,7 @@ def _empty_rows(table: Table, columns: Columns, values: np.ndarray) -> np.ndarra
     for index in others:
         names, codes = table.kinds(index)
         blank = blank[codes[blank] == (names.index("") if "" in names else -1)]
-    if not others:
-        blank = blank[blank == np.arange(len(values) - len(blank), len(values))]
+    blank = blank if others else blank[blank == np.arange(len(values) - len(blank), len(values))]
     return blank if len(blank) < len(values) else blank[:0]
 
 
@@ -68,9 +67,7 @@ def _long(table: Table, columns: Columns, values: np.ndarray) -> Poses:
         clocked = {"frame", "image", "time"} & columns.roles.keys()
         joints = placing.occurrences(order.frames) if clocked else np.arange(len(values))
         if joints.max() >= MAX_JOINTS or not joints.any():
-            raise ValueError(
-                f"it has x and y columns but no column, such as landmark, that names up to {MAX_JOINTS} joints"
-            )
+            raise ValueError(f"it has x and y, but no column such as landmark that names up to {MAX_JOINTS} joints")
         names = [str(number) for number in range(joints.max() + 1)]
     frames, ids = order.frames, 1 if order.people is None else int(order.people.max()) + 1
     pairs, pair = np.unique(frames * ids + (0 if order.people is None else order.people), return_inverse=True)

@@ -34,7 +34,8 @@ def unnamed_columns(table: Table, columns: Columns) -> tuple[Table, Columns]:
     if "joint" in roles and 2 <= len(own := [index for index in free if index > roles["joint"][0]]) <= 4:
         roles.pop("label", None)  # A Kinect's "Tracked".
         if before := free[: -len(own)]:
-            roles.setdefault("frame" if placing.is_counter(_distinct(table, before[0])) else "time", before[:1])
+            counts_up = placing.is_counter(np.unique(table.numbers(before[:1], np.float64)))
+            roles.setdefault("frame" if counts_up else "time", before[:1])
         return table, Columns(("",), "", [[own]], roles)
     joints = _numbered_joints(table, free)
     free = [index for index in free if index >= joints[0][0] - 1 or index == free[0]] if joints else free
@@ -47,10 +48,6 @@ def unnamed_columns(table: Table, columns: Columns) -> tuple[Table, Columns]:
     if len(free) < 2:
         raise ValueError("it has no columns of coordinates, such as nose_x and nose_y")
     return table, Columns((), "", [[free]], roles)
-
-
-def _distinct(table: Table, index: int) -> np.ndarray:
-    return np.unique(table.numbers([index], np.float64))
 
 
 def _role_of_text(names: list[str], rows: int) -> str | None:
