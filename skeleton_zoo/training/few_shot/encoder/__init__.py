@@ -1,0 +1,1 @@
+"""Training the frozen encoder that `finetune` puts beside its own network."""
