@@ -20,6 +20,8 @@ class Blueprint:
     settings: Mapping[str, Any] = field(default_factory=dict)
     unknown_below: float = 0.0
     """The familiarity below which a clip is `unknown`. Zero turns that off."""
+    familiarity: Mapping[str, int] = field(default_factory=dict)
+    """The sizes of the layer that measures familiarity. Empty if the model has none."""
     network: Any = field(default=None, compare=False, repr=False)
     """The user's own Keras backbone, which only a .keras file can store."""
 
@@ -37,10 +39,12 @@ class Blueprint:
             "classes": list(self.classes),
             "settings": dict(self.settings),
             "unknown_below": self.unknown_below,
+            "familiarity": dict(self.familiarity),
         }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Blueprint":
         check_version(data["version"], BLUEPRINT_VERSION, "The model")
         spec, classes = InputSpec.from_dict(data["spec"]), tuple(data["classes"])
-        return cls(data["architecture"], spec, classes, data["settings"], data.get("unknown_below", 0.0))
+        unknown = data.get("unknown_below", 0.0), data.get("familiarity", {})
+        return cls(data["architecture"], spec, classes, data["settings"], *unknown)

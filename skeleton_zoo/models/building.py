@@ -10,6 +10,7 @@ import numpy as np
 from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.layers import ActionModel, PoolPeople
 from skeleton_zoo.layers.action_model import FAMILIARITY, HEAD
+from skeleton_zoo.layers.familiarity import Familiarity
 from skeleton_zoo.models.blueprints import blueprint_for
 from skeleton_zoo.models.registry import FAMILY_OF
 from skeleton_zoo.models.weights import named_variables
@@ -44,7 +45,10 @@ def _assemble(blueprint: Blueprint, name: str | None) -> ActionModel:
     features, seen = family.backbone(inputs, blueprint)
     if blueprint.spec.people > 1 and seen is not None:
         features = PoolPeople()(features, seen)
-    model = ActionModel(inputs, family.head(features, blueprint), blueprint, name=name or blueprint.architecture)
+    scores = family.head(features, blueprint)
+    if blueprint.familiarity:
+        scores, _ = Familiarity(**blueprint.familiarity, name=FAMILIARITY)(scores, features)
+    model = ActionModel(inputs, scores, blueprint, name=name or blueprint.architecture)
     compile_for_users(model)
     return model
 

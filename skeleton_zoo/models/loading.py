@@ -136,7 +136,7 @@ def _check_complete(path: Path, arrays: dict[str, np.ndarray], model: "ActionMod
     """Refuse a file that would leave part of the backbone random, which nothing else would notice."""
     has_head = any(name.startswith("head/") for name in arrays)
     for name, variable in named_variables(model).items():
-        if name.startswith("head/") and not (has_head and same_shapes):
+        if name.startswith(("head/", "familiarity/")) and not (has_head and same_shapes):
             continue
         if name not in arrays or (same_shapes and arrays[name].shape != tuple(variable.shape)):
             raise ValueError(f"{path} cannot be loaded: its weight {name} is missing or has the wrong shape.")

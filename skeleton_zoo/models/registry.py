@@ -16,6 +16,7 @@ _FILES = (
     "stgcnpp",
     "ctrgcn",
     "ensemble",
+    "few_shot",
     "custom",
 )
 _FAMILIES: list[Family] = [import_module(f"skeleton_zoo.models.families.{file}").FAMILY for file in _FILES]

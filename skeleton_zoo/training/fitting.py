@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -87,7 +87,7 @@ def loss_for(recipe: Recipe) -> Callable[[Any, Any], Any]:
     return smoothed_cross_entropy
 
 
-def compile_for(model: ActionModel, recipe: Recipe, steps: int) -> None:
+def compile_for(model: keras.Model, recipe: Recipe, steps: int) -> None:
     """Give the model the recipe's optimiser and loss, for a run of `steps` steps in all."""
     accuracy = keras.metrics.SparseCategoricalAccuracy("accuracy")
     model.compile(optimizer_for(recipe, schedule_for(recipe, steps)), loss_for(recipe), metrics=[accuracy])
@@ -133,9 +133,17 @@ class RequireFinite(keras.callbacks.Callback):
             )
 
 
+class BatchSource(Protocol):
+    """What `fit` needs of `Batches`."""
+
+    steps_per_epoch: int
+
+    def batch(self, epoch: int, step: int, shard: int, shards: int, /) -> tuple[np.ndarray, np.ndarray]: ...
+
+
 def fit(
-    model: ActionModel,
-    batches: Batches,
+    model: keras.Model,
+    batches: BatchSource,
     epochs: int,
     *,
     initial_epoch: int = 0,

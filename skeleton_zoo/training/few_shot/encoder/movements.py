@@ -78,7 +78,10 @@ def turned(points: np.ndarray, axis: int, radians: np.ndarray) -> np.ndarray:
     a, b = (axis + 1) % 3, (axis + 2) % 3
     cos, sin = (part(radians).astype(np.float32)[:, None, None] for part in (np.cos, np.sin))
     result = points.copy()
-    result[..., a], result[..., b] = cos * points[..., a] - sin * points[..., b], sin * points[..., a] + cos * points[..., b]
+    result[..., a], result[..., b] = (
+        cos * points[..., a] - sin * points[..., b],
+        sin * points[..., a] + cos * points[..., b],
+    )
     return result
 
 
