@@ -7,9 +7,8 @@ import numpy as np
 from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.datasets.batching.augmentation import joints_in
 from skeleton_zoo.datasets.dataset import Dataset
-from skeleton_zoo.inference.windows import USUAL_FPS
 from skeleton_zoo.models.blueprints import adapt
-from skeleton_zoo.skeletons.frames import trim
+from skeleton_zoo.skeletons.frames import USUAL_FPS, trim
 from skeleton_zoo.skeletons.motion import LEAST_MOTION, motion
 from skeleton_zoo.skeletons.preparation import prepare_clip
 

@@ -49,6 +49,6 @@ def with_familiarity(
 
 
 def scale_of(likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Quantiles, and how sharply each one counts. Few clips say little about the least familiar, so are blurred more."""
+    """Quantiles, and how sharply each one counts. The fewer the clips, the more they are blurred."""
     blur = 0.7 * max(float(likeness.std()), 0.05) / len(likeness) ** (1 / 3)
     return np.quantile(likeness, (np.arange(KNOTS) + 0.5) / KNOTS), np.array([1 / blur])

@@ -44,7 +44,7 @@ class _Steps:
 
 
 class Trainer:
-    """Trains a network from its present weights, any number of times. For a few clips, compiling is most of the work."""
+    """Trains a network from its present weights, any number of times. It compiles only once."""
 
     def __init__(self, network: keras.Model, recipe: Recipe, steps: int) -> None:
         schedule = fitting.schedule_for(recipe, steps)

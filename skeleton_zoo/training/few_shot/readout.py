@@ -70,7 +70,7 @@ def _unit(rows: np.ndarray) -> np.ndarray:
 
 
 def _prototypes(features: np.ndarray, targets: np.ndarray, clips: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean of each clip's copies or, where clips are many, of similar ones; and each feature's variance about it."""
+    """The mean of each clip's copies or, where clips are many, of similar ones; and the variances about it."""
     each = max(_MOST_PROTOTYPE_VALUES // features.shape[1] // len(np.unique(targets)), 1)
     prototypes, squares = [], np.zeros(features.shape[1], np.float32)
     for target in np.unique(targets):
