@@ -8,13 +8,16 @@ start_keras()
 from skeleton_zoo.layers.action_model import ActionModel
 from skeleton_zoo.layers.cheb_conv import ChebConv
 from skeleton_zoo.layers.ensemble_head import EnsembleHead
+from skeleton_zoo.layers.familiarity import Familiarity
 from skeleton_zoo.layers.frame_triples import FrameTriples
+from skeleton_zoo.layers.joint_streams import JointStreams
 from skeleton_zoo.layers.learned_graph_conv import LearnedGraphConv
 from skeleton_zoo.layers.merge_mirrored import MergeMirrored
 from skeleton_zoo.layers.needs_joints import NeedsJoints
 from skeleton_zoo.layers.normalize import Normalize
 from skeleton_zoo.layers.partition_conv import PartitionConv
 from skeleton_zoo.layers.people import PoolPeople, SplitPeople
+from skeleton_zoo.layers.pool_halves import PoolHalves
 from skeleton_zoo.layers.pose_features import PoseFeatures
 from skeleton_zoo.layers.shape_change import ShapeChange
 from skeleton_zoo.layers.stgc import STGC
@@ -31,8 +34,10 @@ __all__ = [
     "ActionModel",
     "ChebConv",
     "EnsembleHead",
+    "Familiarity",
     "FrameTriples",
     "JointNorm",
+    "JointStreams",
     "LearnedGraphConv",
     "MergeMirrored",
     "MultiScaleTimeConv",
@@ -40,6 +45,7 @@ __all__ = [
     "Normalize",
     "NormedTimeConv",
     "PartitionConv",
+    "PoolHalves",
     "PoolPeople",
     "PoolViews",
     "PoseFeatures",
