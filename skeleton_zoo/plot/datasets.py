@@ -23,9 +23,9 @@ _CELL = np.array([1.1, 1.35], np.float32)
 def gallery(clips: Dataset | Iterable[Clip]) -> go.Figure:
     """Up to 24 clips side by side as the camera saw them, each scaled to fit. Of a dataset, a typical one a class."""
     if isinstance(clips, Dataset):
-        labels = clips.labels()
-        classes, sizes = np.unique(labels, return_counts=True)
-        members = (np.flatnonzero(labels == label) for label in classes[:MOST_EXAMPLES])
+        of_clip = clips.labels()
+        classes, sizes = np.unique(of_clip, return_counts=True)
+        members = (np.flatnonzero(of_clip == label) for label in classes[:MOST_EXAMPLES])
         shown = [clips[by_typicality(clips, own, _COMPARED)[0]] for own in members]
         captions = [f"{_caption(clip)}<br>{counted(size, 'clip')}" for clip, size in zip(shown, sizes, strict=False)]
         which = "each class" if len(shown) == len(classes) else f"the first {len(shown)} classes"
