@@ -52,7 +52,7 @@ def clip_page(
             whole = classify(run, part)
             notes.insert(0, f"Taken as one action, the model says {whole.label} ({lanes.certainty(whole)}).")
     elif in_view and not own:
-        said = lanes.count_lanes(count(part).spans, frames.start)
+        said = lanes.count_lanes(count(part).spans, frames)
 
     shown = playable(part, recorded, step=step, first=frames.start, lanes=said + own) | {"about": " ".join(notes)}
     facts = [

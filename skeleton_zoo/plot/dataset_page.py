@@ -15,7 +15,7 @@ from skeleton_zoo.evaluation.clips import plain_spelling
 from skeleton_zoo.inference.classify import UNKNOWN, Prediction, classify
 from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.plot import html
-from skeleton_zoo.plot.lanes import verdict_lanes
+from skeleton_zoo.plot.lanes import certainty, verdict_lanes
 from skeleton_zoo.plot.packing import MOST_VALUES, frame_step
 from skeleton_zoo.plot.player import Playable, Playlist, followed, playable, player
 from skeleton_zoo.plot.style import counted, described_layout
@@ -118,13 +118,14 @@ def dataset_page(
         *([_said(verdicts, playlist_of)] if verdicts else []),
         player(dataset.layout, clips, playlists, [UNKNOWN]),
         html.words("Classes", [html.tiles(tiles)]),
-        _lengths(checked.frames),
+        *([_lengths(checked.frames)] if np.ptp(checked.frames) else []),
     ]
     if shares := missing_by_name(dataset.layout.joints, checked.missing):
         bars = html.bars((name, share, f"{share:.1%}") for name, share in shares.items())
         sections.append(html.words("Missing joints", [html.note("Of the frames with somebody in view."), bars]))
     subjects = {entry.subject for entry in dataset.entries} - {None}
-    facts = [counted(len(dataset), "clip"), counted(len(dataset.classes), "class", "classes")]
+    length = "" if np.ptp(checked.frames) else f" of {counted(checked.frames[0], 'frame')}"
+    facts = [counted(len(dataset), "clip") + length, counted(len(dataset.classes), "class", "classes")]
     facts += [counted(len(subjects), "subject")] if subjects else []
     return html.Page(dataset.name, " · ".join([*facts, described_layout(dataset.layout, checked.recorded)]), sections)
 
@@ -144,6 +145,7 @@ def _as_many_as_fit(
             label, name = dataset.entries[index].label, short(clip.source or f"clip {index}")
             lanes = verdict_lanes(said, label, clip.frames) if said else []
             facts = [name, label, "" if clip.subject is None else f"subject {clip.subject}"]
+            facts += [f"the model says {said.label} ({certainty(said)})"] if said and clip.frames == 1 else []
             about = " · ".join(filter(None, [*facts, f"one frame in {step} is held" * (step > 1)]))
             held[index] = playable(clip, recorded, step=step, lanes=lanes, name=name) | {"about": about}
             room -= clip.points.size // step
@@ -164,8 +166,6 @@ def _said(verdicts: Verdicts, playlist_of: dict[object, int]) -> str:
 
 def _lengths(frames: np.ndarray) -> str:
     low, middle, high = np.quantile(frames, (0, 0.5, 1)).astype(int).tolist()
-    if low == high:
-        return html.words("Clip lengths", [html.note(f"Every clip has {counted(low, 'frame')}.")])
     width = 1 + (high - low) // 8
     counts = np.bincount((frames - low) // width).tolist()
     firsts = range(low, high + 1, width)

@@ -1,5 +1,6 @@
 """The graphs that the models convolve on, and what STGC's filters do on them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -76,8 +77,7 @@ def three_frame_graph(
 
 def frequency_response(layer_or_model: Any) -> go.Figure:
     """How much an STGC layer, or a model's first one, amplifies a constant input at each graph frequency."""
-    candidates = [layer_or_model, getattr(layer_or_model, "cell", None), *getattr(layer_or_model, "layers", ())]
-    layer: Any = next((each for each in candidates if hasattr(each, "frequency_response")), None)
+    layer: Any = next((each for each in _layers_in(layer_or_model) if hasattr(each, "frequency_response")), None)
     if layer is None or not layer.built:
         raise ValueError("A frequency response needs a built STGC layer or cell, or a model that has one.")
     sweep, own = np.linspace(0, 2, 101), np.linalg.eigvalsh(layer.laplacian).clip(0, 2)
@@ -113,10 +113,19 @@ def _ggcn_graph(model_or_layout: Any) -> tuple[Layout, np.ndarray]:
         layout, settings = as_layout(model_or_layout), FAMILY_OF["ggcn"].architectures["ggcn"]
         frame = graphs.frame_adjacency(layout, settings["strong_edges"], settings["weak_edges"])
         return layout, graphs.three_frame_adjacency(frame)
-    for layer in getattr(model_or_layout, "layers", ()):
-        if hasattr(layer, "order") and hasattr(layer, "adjacency"):
+    for layer in _layers_in(model_or_layout) if hasattr(model_or_layout, "spec") else ():
+        if hasattr(layer, "order") and len(getattr(layer, "adjacency", ())) == 3 * len(
+            model_or_layout.spec.layout.joints
+        ):
             return model_or_layout.spec.layout, layer.adjacency
     raise ValueError("A three-frame graph needs a layout, or a GGCN model from skeleton_zoo.load.")
+
+
+def _layers_in(layer: Any) -> Iterator[Any]:
+    """A layer or model and all that it holds, such as the layers of a user's own backbone."""
+    yield layer
+    for inner in [*getattr(layer, "layers", ()), *([layer.cell] if hasattr(layer, "cell") else ())]:
+        yield from _layers_in(inner)
 
 
 def _nodes(places: np.ndarray, layout: Layout) -> Trace:

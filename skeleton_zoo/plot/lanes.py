@@ -54,12 +54,12 @@ def file_lanes(stretches: Iterable[Stretch], frames: range, people: int) -> list
     return _by_person(FILE, marks, people, "no label")
 
 
-def count_lanes(spans: Sequence[tuple[int, int]], first: int) -> list[Lane]:
+def count_lanes(spans: Sequence[tuple[int, int]], frames: range) -> list[Lane]:
     """The repetitions that `count` found with no model, if there are several."""
     if len(spans) < 2:
         return []
-    ends = tuple(first + end for _, end in spans)
-    return [Lane(COUNT, COUNT, [Mark(first + spans[0][0], ends[-1], "repetitions", ends=ends)])]
+    ends = tuple(frames.start + end for _, end in spans)
+    return [Lane(COUNT, COUNT, [Mark(frames.start, frames.stop, "repeated", ends=ends)])]
 
 
 def verdict_lanes(prediction: Prediction, label: str, frames: int) -> list[Lane]:

@@ -37,7 +37,8 @@ def packed(points: np.ndarray, layout: Layout, step: int, recorded: np.ndarray) 
     visible = np.where(seen[..., None], pictured, np.nan)
     box = bodies.bounds(visible)
     extent = box[1] - box[0]
-    body = _body_size(visible[present[..., 0]]) or extent.max()
+    body, floor = _size_and_floor(visible[present[..., 0]])
+    body = body or extent.max()
     unit = max(body / _STEPS_IN_A_BODY, extent.max() / 20_000)
     whole = np.where(placed[..., None], (pictured - box.mean(axis=0)) / unit, 0).round().clip(-32_000, 32_000)
     return {
@@ -45,16 +46,19 @@ def packed(points: np.ndarray, layout: Layout, step: int, recorded: np.ndarray) 
         "step": step,
         "extent": np.ceil(extent / unit).astype(int).tolist(),
         "body": int(np.ceil(body / unit)),
+        "floor": round((floor - box.mean(axis=0)[-1]) / unit),
         "gaps": bool(gaps.any()),
         "poses": _compressed(np.moveaxis(whole.astype(np.int16), 1, -1), np.moveaxis(states.astype(np.uint8), 1, -1)),
     }
 
 
-def _body_size(poses: np.ndarray) -> float:
-    """The usual width or height, whichever is larger, of (poses, joints, coordinates)."""
+def _size_and_floor(poses: np.ndarray) -> tuple[float, float]:
+    """Of (poses, joints, coordinates), the larger ones' width or height, and the level of the lower ones' feet."""
+    if not len(poses):
+        return 0, 0
     some = poses[:: 1 + len(poses) // 200][..., [0, -1]]
-    sizes = (np.fmax.reduce(some, axis=1) - np.fmin.reduce(some, axis=1)).max(axis=1)
-    return float(np.median(sizes)) if len(sizes) else 0
+    low, high = np.fmin.reduce(some, axis=1), np.fmax.reduce(some, axis=1)
+    return float(np.quantile((high - low).max(axis=1), 0.75)), float(np.quantile(low[:, 1], 0.25))
 
 
 def _compressed(values: np.ndarray, states: np.ndarray) -> str:

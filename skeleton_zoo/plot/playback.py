@@ -40,8 +40,10 @@ def choose_frames(start: int, stop: int, fps: float | None, points_per_frame: in
 
 
 def clock(seconds: float) -> str:
-    """A time as 4.20 s, or as 12:04.2 from a minute on."""
+    """A time as 4.20 s, as 12:04.2 from a minute on, or as 1:12:04."""
     minutes, rest = divmod(round(seconds, 1), 60)
+    if minutes >= 60:
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{int(rest):02}"
     return f"{minutes:.0f}:{rest:04.1f}" if minutes else f"{seconds:.2f} s"
 
 

@@ -38,6 +38,7 @@ def curves(history: Any) -> go.Figure:
                 )
         domain = [0, 1] if len(metrics) == 1 else [0, 0.45] if panel == 1 else [0.55, 1]
         scale: dict[str, Any] = {"rangemode": "tozero"} if panel == 1 else {"range": [0, 1.02], "tickformat": ".0%"}
+        scale["side"] = "left" if panel == 1 else "right"  # Between the panels, a narrow screen has no room.
         whole = {"dtick": 1} if len(epochs) < 8 else {}
         axes[f"xaxis{panel}"] = {"title": "epoch", "domain": domain, "anchor": f"y{panel}"} | whole
         axes[f"yaxis{panel}"] = {"title": "loss" if panel == 1 else "accuracy", "anchor": f"x{panel}"} | scale

@@ -60,6 +60,20 @@ def test_a_models_own_graph_is_drawn():
         zoo.plot.frequency_response(model)
 
 
+def test_a_users_own_backbone_is_looked_into_and_explained():
+    import keras
+
+    layers = [zoo.layers.STGC(2, zoo.graphs.bone_adjacency("kinect20"), name="mine"), keras.layers.Flatten()]
+    model = zoo.build(keras.Sequential(layers), classes=["a", "b"], layout="kinect20", frames=4)
+    assert zoo.plot.frequency_response(model).layout.title.text == "Frequency response of mine"
+    with pytest.raises(ValueError, match="GGCN"):
+        zoo.plot.three_frame_graph(model)
+    model.compile("sgd", "sparse_categorical_crossentropy", run_eagerly=True)
+    clip = synthetic.clip("wave")
+    model.fit(zoo.prepare(model.spec, [clip, synthetic.clip("bow")]), np.arange(2), verbose=0)
+    assert np.ptp(zoo.plot.explanation(model, clip).data[1].marker.color) > 0
+
+
 def test_the_frequency_response_of_a_scalar_filter():
     layer = zoo.layers.STGC(1, zoo.graphs.bone_adjacency("openni15"), temporal_scales=2, spatial_scales=2)
     layer.build((None, 4, 15, 1))

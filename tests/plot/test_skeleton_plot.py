@@ -116,7 +116,7 @@ def test_chosen_frames_are_few_ordered_and_play_at_true_speed(start, count, fps,
 
 
 def test_clock():
-    assert [clock(seconds) for seconds in (4.2, 59.99, 724.2)] == ["4.20 s", "1:00.0", "12:04.2"]
+    assert [clock(seconds) for seconds in (4.2, 59.99, 724.2, 4324.7)] == ["4.20 s", "1:00.0", "12:04.2", "1:12:04"]
 
 
 def test_the_gap_map_shows_one_lost_joint_in_a_long_recording():

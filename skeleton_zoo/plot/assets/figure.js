@@ -113,10 +113,10 @@ class Picture {
     this.pen.stroke();
   }
 
-  floor({extent: [across, deep, tall]}, body) {
+  floor({extent: [across, deep], body, floor}) {
     const cell = Math.max(body / 3, across / 40, deep / 40), pairs = [];
     const [x, y] = [across, deep].map(length => Math.ceil(length / 2 / cell));
-    const corner = (i, j) => this.place([i * cell, j * cell, -0.43 * tall]);
+    const corner = (i, j) => this.place([i * cell, j * cell, floor]);
     for (let i = -x; i <= x; i++) pairs.push([corner(i, -y), corner(i, y)]);
     for (let j = -y; j <= y; j++) pairs.push([corner(-x, j), corner(x, j)]);
     this.lines(pairs, "#dde3e9", 1);
@@ -157,9 +157,10 @@ class Picture {
   above(joints, words) {
     const places = joints.filter(joint => joint.state & SEEN).map(joint => this.place(joint.at));
     if (!places.length) return;
-    this.pen.fillStyle = colour("ink");
-    const middle = places.reduce((sum, [x]) => sum + x, 0) / places.length;
-    this.pen.fillText(words, middle, Math.min(...places.map(([, y]) => y)) - 10);
+    const at = [places.reduce((sum, [x]) => sum + x, 0) / places.length, Math.min(...places.map(([, y]) => y)) - 10];
+    Object.assign(this.pen, {fillStyle: colour("ink"), strokeStyle: "white", lineWidth: 4, lineJoin: "round"});
+    this.pen.strokeText(words, ...at);
+    this.pen.fillText(words, ...at);
   }
 }
 

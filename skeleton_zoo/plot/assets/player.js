@@ -16,7 +16,8 @@ async function open(clip) {
   byId("about").textContent = clip.about;
   byId("transport").hidden = clip.stop - clip.start < 2;
   Object.assign(byId("scrub"), {min: clip.start, max: clip.stop - 1});
-  const [wide, tall] = [clip.extent[0], clip.extent.at(-1)].map(length => length / clip.body);
+  const ground = skeleton.floor ? Math.max(...clip.extent.slice(0, 2)) : clip.extent[0];
+  const [wide, tall] = [ground, clip.extent.at(-1)].map(length => length / clip.body);
   byId("follow").hidden = wide < 2 && tall < 2;
   press("follow", tall > 4 || wide > Math.max(4 * stage.clientWidth / stage.clientHeight, 4));
   timeline = new Timeline(poses, new Map(colours), seek);
@@ -56,13 +57,15 @@ function tick(now) {
 function draw() {
   const {clip} = poses, frame = Math.floor(position), index = poses.index(frame), people = poses.people(index);
   const picture = new Picture(stage, skeleton, pressed("follow") ? poses.around(index) : poses.room, view, 8);
-  if (skeleton.floor) picture.floor(poses.room, clip.body);
+  if (skeleton.floor) picture.floor(clip);
   picture.axes();
   const lanes = clip.lanes.filter(lane => lane.kind === clip.lanes[0].kind);
   const said = lanes.filter(lane => markAt(lane, frame)).map(lane => [lane.person, saying(markAt(lane, frame), frame)]);
-  people.forEach((joints, person) => {
+  for (const joints of people) {
     picture.body(joints, 1);
     picture.rings(joints);
+  }
+  people.forEach((joints, person) => {
     const own = said.find(([who]) => who === person);
     if (people.length > 1) picture.above(joints, `person ${person}${own ? `: ${own[1]}` : ""}`);
   });

@@ -53,8 +53,8 @@ class Timeline {
     const labels = [...new Set(marks.map(mark => mark.label))];
     byId("legend").replaceChildren(...(marks.length > 1 ? labels : []).map(label => {
       const own = marks.filter(mark => mark.label === label).sort((a, b) => a.start - b.start);
-      const repeated = own.some(mark => mark.ends.length > 1), total = own.reduce((sum, mark) => sum + mark.ends.length, 0);
-      const sizes = counted(own.length, "segment") + (repeated ? `, ${counted(total, "repetition")}` : "");
+      const total = own.reduce((sum, mark) => sum + mark.ends.length, 0);
+      const sizes = counted(own.length, "segment") + (total > own.length ? `, ${counted(total, "repetition")}` : "");
       const onclick = () => this.seek((own.find(mark => mark.start > this.frame) ?? own[0]).start);
       return this.coloured(element("button", {onclick}, `${label} `, element("small", {}, sizes)), label);
     }));
