@@ -13,8 +13,11 @@ from peers_models import FRAMES, GraphPeer, MiniRocket
 
 import skeleton_zoo as zoo
 from skeleton_zoo.inference.predictors import predictor
+from skeleton_zoo.models.cards import read_card
+from skeleton_zoo.models.catalog import DEFAULT_MODEL, SHIPPED
 
 ROUNDS, CLIPS = 5, 20
+GENERAL_CARD = SHIPPED / f"{DEFAULT_MODEL}.json"
 
 
 class Ours:
@@ -59,6 +62,7 @@ def main(folder: Path, parameters: int) -> None:
     }
     models["MiniRocket"] = MiniRocket(train)
     scored = list(models)
+    models["General model, int8"] = Ours(SHIPPED / f"{DEFAULT_MODEL}.tflite", read_card(GENERAL_CARD)["parameters"])
     models |= {"ST-GCN++": GraphPeer(classes, "stgcnpp"), "ST-GCN": GraphPeer(classes, "stgcn")}
 
     clips = test[:: len(test) // CLIPS][:CLIPS]
@@ -72,7 +76,7 @@ def main(folder: Path, parameters: int) -> None:
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for name, model in models.items():
         right = [model.label(clip) == clip.label for clip in test] if name in scored else None
-        cells = [name, f"{100 * np.mean(right):.1f}" if right else "not trained"]
+        cells = [name, f"{100 * np.mean(right):.1f}" if right else ""]
         for times in (alone, whole):
             median = np.median(times[name])
             cells += [f"{median:.3f}", f"{median / np.median(times['Pocket GCN, int8']):.1f}"]
