@@ -24,7 +24,7 @@ NTU_INPUT: Options = {"frames": 100, "people": 2, "duration": 3.0}
 # The toolboxes' recipe, for eight devices with 16 clips each.
 PUBLISHED = Recipe(80, 0.1, Augmentation(), 128, weight_decay=5e-4, label_smoothing=0, warmup=0, optimizer="sgd")
 # A few hundred clips would give that only a few hundred steps.
-_FEW_CLIPS = replace(PUBLISHED, epochs=40, learning_rate=0.05, batch_size=16, warmup=0.1, augmentation=MILDER)
+_FEW_CLIPS = replace(PUBLISHED, epochs=60, learning_rate=0.05, batch_size=16, warmup=0.1, augmentation=MILDER)
 _DEFAULTS: Options = {
     "frames": 16,
     "stream": "joint",
