@@ -34,7 +34,8 @@ class Follower:
         before, self._current = self._current, [None] * self._rows
         for row, last in enumerate(before):
             if last and (sighting := self._measure(picture, last.next_crop)):
-                self._place(row, sighting, time)
+                next_crop = _steadied(last.next_crop, sighting.next_crop, self._part.slack)
+                self._place(row, sighting._replace(next_crop=next_crop), time)
         lost = any(last and not now for last, now in zip(before, self._current, strict=True))
         has_room = not all(self._current) or bool(self._doubtful(time))
         due = time - self._searched >= (_SEARCH_EVERY if has_room else _CHECK_EVERY)
@@ -114,6 +115,14 @@ def hand_of(hands: Hands, picture: np.ndarray, body: np.ndarray, side: int, last
 
 def _measured(part: Bodies | Hands, picture: np.ndarray, crop: Crop) -> Sighting | None:
     return part.measure(picture, crop) if _SMALLEST_CROP <= crop.side <= 20 * max(picture.shape) else None
+
+
+def _steadied(old: Crop, new: Crop, slack: float) -> Crop:
+    """A crop hardly follows changes under `slack` of its side, or it and the joints would shake each other."""
+    moves = np.array([new.centre - old.centre, (new.up * new.side - old.up * old.side) / 2])
+    share = min(float(np.abs(moves).max() / (slack * old.side)) ** 2, 1) if slack else 1
+    up = direction(old.up + share * (new.up - old.up))
+    return Crop(old.centre + share * moves[0], old.side + share * (new.side - old.side), up)
 
 
 def _near(first: Crop, second: Crop) -> bool:

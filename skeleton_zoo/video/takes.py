@@ -58,7 +58,7 @@ def _take(watcher: Watcher, title: str, seconds: float, countdown: float) -> Cli
         if not waiting:
             times.append(sight.time)
             frames.append(sight.joints)
-            if sight.time - start >= seconds - 1.5 / watcher.fps:
+            if sight.time - times[0] >= seconds - 1.5 / watcher.fps:
                 return Keypoints(np.array(times), np.array(frames), watcher.fps).clip(watcher.settings, min_score=0)
     return None
 
