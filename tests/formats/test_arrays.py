@@ -127,6 +127,13 @@ def test_movenet_order_is_asked_for(reread):
         reread(points[..., ::-1], likely=LAYOUTS["coco17"])
 
 
+def test_a_fall_in_movenets_order_is_not_taken_for_getting_up(reread):
+    fall = np.r_[pixels(), pixels()[..., ::-1]] / 640
+    with pytest.raises(ValueError, match="'yxs'"):
+        reread(scored(fall[..., ::-1]))
+    assert_points(reread(fall * 640), fall * 640)
+
+
 def test_own_layout(reread):
     mouse = Layout("mouse", ["snout", "neck", "tail"], dims=2)
     assert reread(pixels()[:, :3], layout=mouse).layout == reread(pixels()[:, :3], likely=mouse).layout == mouse

@@ -80,6 +80,13 @@ def test_posture_never_turns_a_stream(layout):
     assert reader.layout == LAYOUTS["coco17"]
 
 
+def test_a_stream_with_z_up_is_asked_about():
+    reader, frame = FrameReader("kinect20"), standing("kinect20")[0][:, [0, 2, 1]] * [-1, 1, 1] + [0, 0, 1]
+    with pytest.raises(ValueError, match="'right,away,up'"):
+        for _ in range(15):
+            assert np.isnan(reader(frame)).all()
+
+
 @pytest.mark.parametrize("row", [pixels()[0], "wave", 3.0, np.array([[POSE] * 3] * 2), [{"a": [1], "b": [2]}]])
 def test_rows_that_do_not_fit(row):
     reader = FrameReader()

@@ -8,6 +8,7 @@ from skeleton_zoo.skeletons.layout import IMAGE_AXES, WORLD_AXES, Layout
 from skeleton_zoo.skeletons.posture import Posture
 
 _Z_UP = ("right", "away", "up")
+_NOT_UPRIGHT = "someone who is not upright, or has other axes"
 _SENSORS = ("kinect20", "kinect25", "openni15")
 
 
@@ -53,7 +54,7 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
     z_up = _unmirrored(layout.replace(axes=_Z_UP), body, 1)
     # MediaPipe's depth is counted from the hips, and its camera may look down on someone.
     pictured = layout.dims == 2 or (sign < 0 and "nose" in layout.joints and not body.height(2) > 0.1)
-    doubt = UnsettledError(_either("someone who is not upright, or has other axes", layout, z_up, flipped))
+    doubt = UnsettledError(_either(_NOT_UPRIGHT, layout, z_up, flipped))
     if layout.dims == 3:  # A floor at zero is better evidence than a posture.
         on_y = body.lies_on(1, 0.1) or (body.stands_on(1) and body.arms_hang() and (sign > 0 or not pictured))
         on_z = body.stands_on(2) or (body.lies_on(2, 0.1 if bare else 0.6) and body.share(0, 0) > 0.5)
@@ -70,7 +71,10 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
             return flipped, f"y is taken to point {flipped.axes[1]}, as the bodies are otherwise upside down"
         if bare:
             raise UnsettledError(_either(f"someone upside down, or y points {flipped.axes[1]}", layout, flipped))
-        return layout, upside_down(layout)
+        return (
+            layout,
+            f"read as someone upside down; if y points {flipped.axes[1]}, pass axes={_spelt(flipped)} (--axes)",
+        )
     # One body may lie on its back instead, but networks for a Kinect's bodies are fed with the spine along z.
     may_lie = not many and layout.dims == 3 and (body.faces(1, sign, layout) or (bare and layout.name not in _SENSORS))
     if along_z > 0.5 and body.arms_hang() and not pictured and not may_lie:
@@ -81,24 +85,24 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
     return layout, None
 
 
-def lies_sideways(layout: Layout, poses: np.ndarray) -> bool:
-    """Whether the body lies along x and never stands, as it seems when a picture's y is taken for x."""
-    body = Posture(layout, poses)
-    return body.share(0, 0) > 1 / 3 and body.share(1, -1) < 0.1
+def unturned(layout: Layout, poses: np.ndarray) -> tuple[Layout, str | None]:
+    """As `oriented` for a live frame, which is too little to turn anything by."""
+    turned, notice = oriented(layout, poses)
+    if turned != layout:
+        raise UnsettledError(_either(_NOT_UPRIGHT, layout, turned))
+    return layout, notice
 
 
 def is_inverted(layout: Layout, poses: np.ndarray) -> bool:
     return Posture(layout, poses).share(1, -1 if layout.axes[1] == "up" else 1) > 0.4
 
 
-def upside_down(layout: Layout) -> str:
-    other = ",".join((IMAGE_AXES if layout.axes[1] == "up" else WORLD_AXES)[: layout.dims])
-    return f"read as someone upside down; if y does not point {layout.axes[1]}, pass axes={other!r} (--axes)"
-
-
 def _either(doubt: str, *layouts: Layout) -> str:
-    options = " or ".join(repr(",".join(layout.axes[: layout.dims])) for layout in layouts)
-    return f"it shows either {doubt}; say where its axes point with axes={options} (--axes)"
+    return f"it shows either {doubt}; pass axes={' or '.join(map(_spelt, layouts))} (--axes)"
+
+
+def _spelt(layout: Layout) -> str:
+    return repr(",".join(layout.axes[: layout.dims]))
 
 
 def _unmirrored(layout: Layout, body: Posture, depth: int) -> Layout:

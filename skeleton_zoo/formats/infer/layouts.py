@@ -34,8 +34,8 @@ class Match(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def match_names(names: tuple[str, ...], given: Layout | None, likely: Layout | None) -> Match:
-    """The layout that holds these joints. If none does, the joints make a layout of their own."""
+def match_names(names: tuple[str, ...], given: Layout | None, likely: Layout | None, markers: bool = False) -> Match:
+    """The layout that holds these joints. If none does, or for a set of `markers`, they make one of their own."""
     joints = project_names(names)
     wanted = {joint for joint in joints if joint}
     if given:
@@ -53,7 +53,7 @@ def match_names(names: tuple[str, ...], given: Layout | None, likely: Layout | N
     exact = [layout for layout in fitting if len(layout.joints) == len(wanted)]
     if likely and wanted <= set(_names_of(likely)) and not exact:
         return _match(joints, likely)
-    if not fitting:
+    if not (exact if markers else fitting):
         return _match(joints, _own_layout([joint for joint in joints if joint]))
     return _match(joints, min(exact or fitting, key=lambda each: (each.name in _SELDOM_IN_PART, len(each.joints))))
 
@@ -85,5 +85,7 @@ def _own_layout(joints: list[str]) -> Layout:
     nearest = max(LAYOUTS.values(), key=lambda layout: len(set(joints) & set(layout.joints)))
     bones = [(nearest.joints[parent], nearest.joints[child]) for parent, child in nearest.bones]
     is_body = len(set(joints) & set(BODY.joints)) > len(BODY.joints) / 2
+    if is_body and not set(nearest.joints) <= set(joints):  # What joined the limbs may be missing.
+        bones += [(f"{side}_hip", f"{side}_shoulder") for side in ("left", "right") if nearest.joints[0] != "nose"]
     axes = nearest.axes if is_body else IMAGE_AXES
     return Layout(f"custom{len(joints)}", joints, [bone for bone in bones if set(bone) <= set(joints)], axes)

@@ -5,14 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from skeleton_zoo.formats.infer.axes import (
-    UnsettledError,
-    in_a_picture,
-    is_inverted,
-    lies_sideways,
-    oriented,
-    upside_down,
-)
+from skeleton_zoo.formats.infer.axes import UnsettledError, in_a_picture, is_inverted, oriented, unturned
 from skeleton_zoo.formats.infer.decoder import Decoder
 from skeleton_zoo.formats.infer.joint_names import KNOWN, joint_numbers
 from skeleton_zoo.formats.infer.options import Options
@@ -21,12 +14,14 @@ from skeleton_zoo.formats.infer.tools import NO_TOOL, TOOLS
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.skeletons.builtin import LAYOUTS
 from skeleton_zoo.skeletons.layout import IMAGE_AXES, Layout
+from skeleton_zoo.skeletons.posture import Posture
 
 _SAMPLE_FRAMES = 128
 _MANY = 3  # Recordings, whose posture may turn them all.
 _OWN_JOINTS = (
-    "For other joints, name them in their order with layout = Layout('mine', ['nose', 'left_wrist', ...]), "
-    "and pass that as layout= (--layout FILE.json) or make Clip(points, layout) of an array (frames, joints, 2 or 3)"
+    "For other joints, give their names in order, where the axes point and how many there are: "
+    "layout = Layout('mine', ['nose', 'left_wrist', ...], axes=('right', 'down'), dims=2). Pass that as layout= "
+    "(--layout FILE.json), or make Clip(points, layout) of an array (frames, joints, 2 or 3) with no scores in it"
 )
 
 
@@ -41,14 +36,14 @@ def infer(recordings: Sequence[Poses], options: Options, *, live: bool = False) 
     decoder, layout, channels = reading.decoder, reading.decoder.layout, reading.decoder.convention.channels or ""
     if len(layout.joints) == 1 and layout.joints[0] not in KNOWN and not (first.tool or options.layout):
         raise ValueError(f"its only point is {layout.joints[0]!r}, so it holds no skeleton")
+    many = sum(len(poses.takes) or 1 for poses in recordings) >= _MANY
     learnt = options.is_likely(layout) and options.training.channels
-    told = first.channels or first.tool or options.said.channels or options.said.axes or learnt
-    if not (told or named) and layout.name == "coco17" and layout.dims == 2 and lies_sideways(layout, reading.poses):
+    told = named or first.channels or first.tool in TOOLS or options.said.channels or learnt
+    if not told and _may_be_movenet(reading, many):
         raise UnsettledError(
             "it shows either someone lying down or y before x, as MoveNet has it; "
             f"pass channels={channels!r} or {'yx' + channels[2:]!r} (--channels)"
         )
-    many = sum(len(poses.takes) or 1 for poses in recordings) >= _MANY
     layout, notice = _with_axes(reading, first, options, named=named, many=many, live=live)
     unused = reading.unused and f"{reading.unused} of each frame's numbers, beside {layout.name}'s, passed over"
     # Named channels say nothing about the order of another file's bare numbers.
@@ -94,6 +89,16 @@ def _only(readings: list[Reading], poses: Poses, options: Options) -> Reading:
     raise UnsettledError(f"{what} could be {next(iter(names))} in more than one order. {_OWN_JOINTS}")
 
 
+def _may_be_movenet(reading: Reading, many: bool) -> bool:
+    """With y taken for x, whoever stands seems to lie with their head at low x, and whoever lies may seem to stand."""
+    if reading.decoder.layout != LAYOUTS["coco17"]:
+        return False
+    body = Posture(reading.decoder.layout, reading.poses)
+    upright, in_its_units = body.share(1, -1), reading.decoder.is_scored and not (reading.poses > 1.5).any()
+    most = 0.2 if in_its_units and not many else upright if many else 1
+    return body.share(0, -1) > most or (body.share(0, 0) > 1 / 3 and upright < 0.1)
+
+
 def _with_axes(
     reading: Reading, poses: Poses, options: Options, *, named: bool, many: bool, live: bool
 ) -> tuple[Layout, str | None]:
@@ -107,9 +112,9 @@ def _with_axes(
         layout = layout.replace(axes=likely.axes if likely and not by_tool else tool.axes)
     elif layout.dims == 2:
         layout = in_a_picture(layout, reading.poses)
+    if live:
+        return unturned(layout, reading.poses)
     # Apps often turn Apple's y over before they save it.
     vouched = named or by_tool or likely or (options.layout and layout.dims == 2)
     bare = not vouched or layout == LAYOUTS["vision19"]
-    if live:
-        return layout, upside_down(layout) if is_inverted(layout, reading.poses) else None
     return oriented(layout, reading.poses, many=many and not by_tool, bare=bare)

@@ -1,6 +1,5 @@
 """The ways in which a frame's numbers could be read, and the choice among them."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -16,11 +15,11 @@ from skeleton_zoo.formats.infer.tools import NO_TOOL, TOOLS
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.skeletons.anatomy import NOT_A_BODY, misfit
 from skeleton_zoo.skeletons.builtin import LAYOUTS
-from skeleton_zoo.skeletons.layout import Layout
 
 _CLEAR = 0.1  # The misfit by which a winner leads.
 _EXPECTED = 0.2  # What it counts that the model or the tool has a layout.
 _UNUSUAL = 0.15  # What it costs to need the numbers in another arrangement, or to see no shoulders.
+_HOLISTIC = (258, 1662, 1692)  # As people flatten it: the body with scores, perhaps the face, and the hands without.
 
 
 class Reading(NamedTuple):
@@ -44,12 +43,16 @@ def readings_of(poses: Poses, sample: np.ndarray, options: Options) -> list[Read
         layouts.append(options.likely)
     judge = _Judge(poses, sample, options)
     if len(shape) == 2:
-        numbers = range(shape[0]) if poses.names is None else joint_numbers(poses.names)
-        named = [match_names(poses.names, options.layout, options.likely)] if numbers is None else []
-        found = judge.all(named or match_order(numbers or [], layouts), np.arange(width).reshape(shape))
-        return _best(found, options, trusted=bool(named or options.layout))
+        columns = np.arange(width).reshape(shape)
+        if numbers := range(shape[0]) if poses.names is None else joint_numbers(poses.names):
+            return _best(judge.all(match_order(numbers, layouts), columns), options, trusted=bool(options.layout))
+        match = match_names(poses.names, options.layout, options.likely, markers=poses.tool == "trc")
+        return _best(judge.all([match], columns), options, trusted=True)
     sizes = [len(channels)] if channels else [2, 3, 4, 5]
-    found = [judge(decoder) for decoder in _holistic(width, layouts)]
+    found = []
+    if width in _HOLISTIC and (holistic := next((each for each in layouts if each.name == "holistic75"), None)):
+        hands = np.c_[np.arange(width - 126, width).reshape(-1, 3), np.full(42, -1)]
+        found.append(judge(Decoder.of(holistic, range(75), "xyzs", np.r_[np.arange(132).reshape(-1, 4), hands])))
     for size in (size for size in sizes if width % size == 0):
         matches = match_order(range(width // size), layouts)
         found += judge.all(matches, np.arange(width).reshape(-1, size))
@@ -64,14 +67,6 @@ def readings_of(poses: Poses, sample: np.ndarray, options: Options) -> list[Read
                 parts = judge.all([Match(layout, list(range(len(columns))))], columns, _UNUSUAL + unused / width)
                 found += [part._replace(unused=unused) for part in parts if not np.isnan(part.misfit)]
     return _best(found, options, trusted=False)
-
-
-def _holistic(width: int, layouts: list[Layout]) -> Iterator[Decoder]:
-    """MediaPipe Holistic as people flatten it: the body with scores, perhaps the face, and the hands without."""
-    for layout in layouts:
-        if layout.name == "holistic75" and width in (258, 1662, 1692):
-            hands = np.c_[np.arange(width - 126, width).reshape(-1, 3), np.full(42, -1)]
-            yield Decoder.of(layout, range(75), "xyzs", np.r_[np.arange(132).reshape(-1, 4), hands])
 
 
 class _Judge:
@@ -103,29 +98,19 @@ class _Judge:
     def __call__(self, decoder: Decoder, cost: float = 0) -> Reading:
         options, layout = self.options, decoder.layout
         learnt = options.is_likely(layout) and (self.tool.min_score is None or self.tool.name == options.training.tool)
-        cut_offs = (
-            options.said.min_score,
-            options.training.min_score if learnt else None,
-            self.tool.min_score,
-            LOW_SCORE,
-        )
-        min_score = next(each for each in cut_offs if each is not None) if decoder.is_scored else None
+        cut_offs = options.said.min_score, options.training.min_score if learnt else None, self.tool.min_score
+        min_score = next((each for each in cut_offs if each is not None), LOW_SCORE) if decoder.is_scored else None
         per_cent = (self.sample[:, decoder.columns[decoder.columns[:, 3] >= 0, 3]] > 50).any()
         convention = replace(decoder.convention, min_score=min_score, tool=self.tool.name)
         decoder = replace(decoder, convention=convention, full_score=100 if per_cent else 1)
         poses = decoder(self.sample)[0]
         poses[~poses.any(axis=-1)] = np.nan
-        is_usual, shoulders = (
-            not cost,
-            [index for index, joint in enumerate(layout.joints) if joint.endswith("t_shoulder")],
-        )
-        cost += _UNUSUAL * (len(shoulders) > 0 and layout.name != "holistic75" and np.isnan(poses[:, shoulders]).all())
-        cost -= _EXPECTED * (options.is_likely(layout) or layout.name == self.tool.layout)
-        fit = misfit(layout.joints, poses)
+        shoulders = [index for index, joint in enumerate(layout.joints) if joint.endswith("t_shoulder")]
+        headless = len(shoulders) > 0 and layout.name != "holistic75" and np.isnan(poses[:, shoulders]).all()
+        expected = options.is_likely(layout) or layout.name == self.tool.layout
         # A layout of the user's own need not be a body.
-        return Reading(
-            decoder, cost + (0 if layout.name not in LAYOUTS and not options.layout else fit), poses, is_usual
-        )
+        fit = misfit(layout.joints, poses) if layout.name in LAYOUTS or options.layout else 0
+        return Reading(decoder, fit + cost + _UNUSUAL * headless - _EXPECTED * expected, poses, is_usual=not cost)
 
 
 def _best(readings: list[Reading], options: Options, *, trusted: bool) -> list[Reading]:

@@ -46,7 +46,6 @@ def read_arrays(path: Path) -> Poses:
     scores = scores if array.shape[-1:] in ((2,), (3,)) else None
     stack = len(array) if labels is not None and array.ndim > 2 + (array.shape[-1] <= 5) else None
     poses = poses_of_array(array if scores is None else np.concatenate([array, scores[..., None]], -1), stack)
-    poses.channels = poses.channels if scores is None else "xyz"[: array.shape[-1]] + "s"
     if labels is not None and poses.values.shape[1] % len(labels) == 0:
         poses.labels = np.repeat(labels.astype(str), poses.values.shape[1] // len(labels)).tolist()
     if poses.values.ndim == 4 and (names := beside("names", poses.values.shape[2:3], "US")) is not None:
