@@ -11,14 +11,15 @@ from skeleton_zoo.skeletons.layout import other_side
 NOT_A_BODY = 0.5
 _FRAMES = 16
 _ANY = -9  # As a log limit: two joints that may coincide.
-# Metres between two joints: the least that a view usually shows, and the most. Each stands for both sides.
+# Metres between two joints: the least that a view usually shows, and the most. * is each side in turn.
+# Where there is a least, the second joint is seldom seen without the first.
 _SPANS = """
     *_shoulder *_elbow .22 .33, *_elbow *_wrist .18 .29, *_hip *_knee .32 .47, *_knee *_ankle .32 .47,
     *_shoulder *_hip .4 .58, *_shoulder right_shoulder 0 .45, *_hip right_hip 0 .33,
-    nose *_shoulder .14 .38, head *_shoulder .14 .42, neck *_shoulder 0 .28, head neck .06 .3, nose neck .08 .3,
+    *_shoulder nose .14 .38, *_shoulder head .14 .42, neck *_shoulder 0 .28, neck head .06 .3, neck nose .08 .3,
     *_eye nose 0 .08, *_ear nose 0 .2, mouth_* nose 0 .07, *_eye_inner *_eye 0 .03, *_eye_outer *_eye 0 .03,
     thorax *_shoulder 0 .25, spine_shoulder *_shoulder 0 .25, *_collar *_shoulder 0 .2, pelvis *_hip 0 .18,
-    spine *_hip .1 .36, spine *_shoulder .15 .45, belly *_hip 0 .3, chest *_hip .15 .48, chest *_shoulder .1 .42,
+    spine *_hip .1 .36, *_shoulder spine .15 .45, belly *_hip 0 .3, chest *_hip .15 .48, *_shoulder chest .1 .42,
     *_hand *_wrist 0 .14, *_index *_wrist 0 .15, *_pinky *_wrist 0 .15, *_thumb *_wrist 0 .16,
     *_foot *_ankle 0 .2, *_foot_index *_ankle 0 .25, *_big_toe *_ankle 0 .25, *_heel *_ankle 0 .12
 """
@@ -71,7 +72,9 @@ def misfit(joints: tuple[str, ...], poses: np.ndarray) -> float:
             both = np.array([offsets[frames], noise[:, pairs[:, 0]] - noise[:, pairs[:, 1]]])
             both[:, ~seen[frames]] = np.nan
             own, chance = (_errors(each, limits, twins) for each in both)
-            return own / chance + 0.5 / counts.max()  # A few joints may fit by luck.
+            first, second = np.isfinite(poses[frames, :, 0][:, pairs[limits[:, 0] > _ANY]]).T
+            stray = (second & ~first).sum() / _FRAMES
+            return (own + 0.005) / (chance + 0.005) + (0.5 + stray) / counts.max()  # A few joints may fit by luck.
     return np.nan
 
 

@@ -21,9 +21,11 @@ class Posture:
         self.up = _first_seen(trunk, head)
         self.is_close_up = np.isnan(trunk[:, 0]).mean() > 0.5
         self.front = np.cross(self.across, self.up) if poses.shape[2] == 3 else self.unseen
-        sizes = np.linalg.norm(self.up, axis=1)
-        self.directions = self.up[sizes > 0] / sizes[sizes > 0, None]
-        self.length = 3.3 * _median(np.linalg.norm(self.shoulders - self.middle("hip"), axis=1)) or np.nan
+        torso = self.shoulders - self.middle("hip")
+        lean = _first_seen(2 * torso + self.up, self.up)  # Legs count for less, since people sit.
+        sizes = np.linalg.norm(lean, axis=1)
+        self.directions = lean[sizes > 0] / sizes[sizes > 0, None]
+        self.length = 3.3 * _median(np.linalg.norm(torso, axis=1)) or np.nan
 
     def middle(self, *parts: str) -> np.ndarray:
         """The first of `parts` that is seen: a joint, or the middle of a left and a right one."""
@@ -53,8 +55,9 @@ class Posture:
 
     def lies_on(self, axis: int, highest: float) -> bool:
         """Whether all of it lies flat, above zero but by at most `highest` body lengths."""
-        lowest, top = (_median(end.reduce(self.poses[..., axis], axis=1) / self.length) for end in (np.fmin, np.fmax))
-        return -0.02 < lowest < highest and top - lowest < 0.45 and self.height(axis) > 0.03
+        lowest, top = (end.reduce(self.poses[..., axis], axis=1) / self.length for end in (np.fmin, np.fmax))
+        above = np.count_nonzero(lowest < -0.02) <= 0.1 * len(lowest)
+        return bool(above and _median(lowest) < highest and _median(top - lowest) < 0.45 and self.height(axis) > 0.03)
 
     def arms_hang(self) -> bool:
         """Nobody stays upside down with their arms toward their feet."""

@@ -1,5 +1,9 @@
+import re
+
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from standing_bodies import assert_points, pixels, scored, standing
 
 from skeleton_zoo.formats import read, registry
@@ -172,6 +176,23 @@ def test_cut_off_oversized_and_absent_files(tmp_path, monkeypatch):
     monkeypatch.setattr(registry, "MAX_BYTES", 10)
     with pytest.raises(ValueError, match="larger than the limit"):
         read(path)
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.sampled_from([1, 2, 3, 4, 6, 17, 21, 34, 56]), max_size=5).filter(lambda shape: np.prod(shape) < 3e4),
+    st.sampled_from([0, -1, 1, np.nan, np.inf, 1e300]),
+    st.sampled_from([0, 0.5, 0.9, 1]),
+    st.sampled_from([{}, {"layout": "coco17"}, {"channels": "xys"}, {"likely": LAYOUTS["hand21"]}]),
+)
+def test_any_array_is_read_or_named(reread, shape, odd, share, options):
+    array = np.where(np.random.default_rng(0).random(shape) < share, odd, np.resize(scored(pixels()), shape))
+    try:
+        assert reread(array, **options).seen.any()
+    except ValueError as error:
+        assert "clip.npy" in str(error)
+        assert not re.search("reshape|broadcast|zero-size|axis", str(error))
 
 
 def test_exercises(sample):

@@ -77,7 +77,8 @@ def written(joints, body, layout, dims, convention, close_up, random):
     elif convention == "y the other way":
         axes = WORLD_AXES if layout.axes == IMAGE_AXES else IMAGE_AXES
     if dims == 3 and (convention == "z up, on a floor" or (axes == WORLD_AXES and random.random() < 0.5)):
-        points += np.array([random.uniform(-2, 2), -np.nanmin(body[..., 1]), random.uniform(-2, 2)])
+        points += random.uniform(-2, 2, 3) * [1, 0, 1]
+        points[..., 1] -= np.nanmin(body[..., 1], axis=1, keepdims=True)
     elif dims == 3 and axes != Z_UP and (layout.axes == SENSOR_AXES or layout.name == "azure32"):
         points[..., 2] += random.uniform(2, 4)
     points = (points @ layout.replace(axes=axes).to_sensor_axes.T)[..., :dims]

@@ -63,10 +63,12 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
         if on_y or body.lies_on(2, 0.6 if "left_pinky" in layout.joints else 0.1):
             raise doubt
     upright, inverted = body.share(1, sign), body.share(1, -sign)
-    along_z = body.share(2, 1, 0.95) if layout.dims == 3 and not body.height(2) > 0.6 else 0
-    if upright > max(0.05, 0.1 * inverted, 0.25 * along_z):
+    along_z = body.share(2, 1, 0.8) if layout.dims == 3 and not body.height(2) > 0.6 else 0
+    if bare and body.is_close_up:  # A head and arms show the direction only roughly.
+        inverted = body.share(1, -sign, 0.2)
+    if upright > max(0.05, (1 if bare and body.is_close_up else 0.1) * inverted, 0.5 * along_z):
         return layout, None
-    if inverted > 0.4 or (bare and body.is_close_up and body.share(1, -sign, 0.2) > 0.5):
+    if inverted > 0.4:
         if body.arms_hang() and (many or not (pictured or (bare and not body.is_mirrored(layout)))):
             return flipped, f"y is taken to point {flipped.axes[1]}, as the bodies are otherwise upside down"
         if bare:
@@ -77,7 +79,7 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
         )
     # One body may lie on its back instead, but networks for a Kinect's bodies are fed with the spine along z.
     may_lie = not many and layout.dims == 3 and (body.faces(1, sign, layout) or (bare and layout.name not in _SENSORS))
-    if along_z > 0.5 and body.arms_hang() and not pictured and not may_lie:
+    if along_z > 0.5 and body.share(2, 1, 0.95) > 0.5 and body.arms_hang() and not (pictured or may_lie):
         return z_up, "z is taken to point up, as the bodies stand along it"
     before_a_camera = pictured or (body.height(2) > 0.6 and layout.name in (*_SENSORS, "azure32"))
     if (bare and not before_a_camera) or (along_z > 0.5 and (bare or not pictured)):
