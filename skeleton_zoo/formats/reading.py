@@ -61,19 +61,15 @@ def read_labelled(path: PathLike, **keywords: Any) -> tuple[Clip, list[str | Non
         low = clip is not None and clip.scores is not None and (clip.scores > 0).any()
         cause = f"scored below {clip.convention.min_score}, which min_score= (--min-score) sets" if clip and low else ""
         raise NobodyError(f"{path} has nobody in it: every joint is {cause or 'zero, -1 or blank'}.")
-    if isinstance(found, Clip):
-        return clip, None
-    if len(found.takes) > 1:
+    if isinstance(found, Poses) and len(found.takes) > 1:
         say(f"{path} holds {len(found.takes)} clips, given end to end; datasets.from_folder gives each.")
-    return clip, found.labels
+    return clip, found.labels if isinstance(found, Poses) else None
 
 
 def parse_recording(path: Path, options: Options, tell: Tell = say) -> Poses | Clip:
     if path.is_file() and is_footage(path):
-        learnt = options.training.min_score if options.training.estimator else None
-        return read_footage(
-            path, options.video, learnt if options.said.min_score is None else options.said.min_score, tell
-        )
+        given, learnt = options.said.min_score, options.training.min_score if options.training.estimator else None
+        return read_footage(path, options.video, learnt if given is None else given, tell)
     return read_frames(path, tell) if path.is_dir() else parse(path)
 
 
@@ -109,11 +105,9 @@ def _clips(found: Mapping[Source, Poses | Clip], options: Options, tell: Tell) -
 
 def _decoded(poses: Poses, decoder: Decoder, source: str, fps: float | None) -> Clip:
     points, scores = decoder(poses.values.reshape(*poses.values.shape[:2], -1))
-    labels = set(poses.labels or ())
+    layout, convention, labels = decoder.layout, decoder.convention, set(poses.labels or ())
     label, fps = labels.pop() if len(labels) == 1 else None, poses.fps if fps is None else fps
-    return Clip(
-        points, decoder.layout, fps=fps, label=label, source=source, scores=scores, convention=decoder.convention
-    )
+    return Clip(points, layout, fps=fps, label=label, source=source, scores=scores, convention=convention)
 
 
 def _finished(clip: Clip, source: str, options: Options) -> Clip:

@@ -73,8 +73,9 @@ def misfit(joints: tuple[str, ...], poses: np.ndarray) -> float:
             both[:, ~seen[frames]] = np.nan
             own, chance = (_errors(each, limits, twins) for each in both)
             first, second = np.isfinite(poses[frames, :, 0][:, pairs[limits[:, 0] > _ANY]]).T
-            stray = (second & ~first).sum() / _FRAMES
-            return (own + 0.005) / (chance + 0.005) + (0.5 + stray) / counts.max()  # A few joints may fit by luck.
+            fit = (own + 0.005) / (chance + 0.005) + 0.5 / counts.max()  # A few joints may fit by luck.
+            # Stray joints speak for another layout, but not against a body: one seen from the side has them.
+            return min(fit + (second & ~first).sum() / _FRAMES / counts.max(), max(fit, 0.99 * NOT_A_BODY))
     return np.nan
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from skeleton_zoo.formats.infer.axes import as_axes
 from skeleton_zoo.formats.infer.channels import as_channels
@@ -33,9 +34,7 @@ class Options:
         axes: str | Iterable[str] | None = None,
         min_score: float | None = None,
         fps: float | None = None,
-        estimator: str | None = None,
-        people: int | None = None,
-        pose_rate: float | None = None,
+        **video: Any,
     ) -> "Options":
         """From the keywords of `read`. A `Layout` object fixes its axes and dimensions, which a name does not."""
         if min_score is not None and not 0 <= min_score <= 1:
@@ -43,11 +42,13 @@ class Options:
         own = layout if isinstance(layout, Layout) else None
         said = Convention(as_channels(channels), as_axes(axes) or (own.axes if own else None), min_score)
         training = likely.convention if isinstance(likely, InputSpec) else Convention()
-        video = Settings.of(estimator, people, pose_rate, as_layout(likely) if isinstance(likely, str) else likely)
+        settings = Settings.of(likely=as_layout(likely) if isinstance(likely, str) else likely, **video)
         likely = likely.clip_layout if isinstance(likely, InputSpec) else likely
         given, expected = (None if each is None else as_layout(each) for each in (layout, likely))
         # A model for every layout says nothing about any.
-        return cls(given, said, None if expected == BODY else expected, training, fps, own.dims if own else None, video)
+        return cls(
+            given, said, None if expected == BODY else expected, training, fps, own.dims if own else None, settings
+        )
 
     def is_likely(self, layout: Layout) -> bool:
         return self.likely is not None and self.likely.joints == layout.joints

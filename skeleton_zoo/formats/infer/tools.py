@@ -15,9 +15,6 @@ class Tool(NamedTuple):
     min_score: float | None = None
     axes: tuple[str, ...] | None = IMAGE_AXES
 
-    def has_written(self, entry: dict[str, Any]) -> bool:
-        return any(entry.keys() >= set(keys.split()) for keys in self.keys)
-
 
 TOOLS = {
     "openpose": Tool("OpenPose", ("pose_keypoints_2d", "pose_keypoints"), "openpose25", min_score=0.05),
@@ -40,8 +37,8 @@ def tool_of(data: Any, depth: int = 0) -> str | None:
         return None
     if isinstance(data, list):
         inner = data[:: 1 + len(data) // 8] if depth < 2 else data[:1]
-    elif found := next((name for name, tool in TOOLS.items() if tool.has_written(data)), None):
-        return found
+    elif found := [name for name, tool in TOOLS.items() for keys in tool.keys if data.keys() >= set(keys.split())]:
+        return found[0]
     else:
         inner = list(data.values())[:16]
     return next(filter(None, (tool_of(item, depth + 1) for item in inner)), None)

@@ -97,10 +97,8 @@ def _motion(lines: list[str], joints: list[_Joint], frames: int) -> np.ndarray:
     columns = sum(len(joint.channels) for joint in joints)
     if len(lines) < frames or not lines:
         raise ValueError(f"it is cut off or empty, with {len(lines)} of its {frames} frames")
-    if "," in lines[0]:
-        lines = [line.replace(",", ".") for line in lines]
     try:
-        motion = np.loadtxt(lines, np.float32, ndmin=2, comments=None)
+        motion = np.loadtxt([line.replace(",", ".") for line in lines], np.float32, ndmin=2, comments=None)
     except ValueError as error:
         raise ValueError(f"its motion is not {columns} numbers a frame ({str(error).partition(';')[0]})") from None
     if motion.shape[1] != columns:

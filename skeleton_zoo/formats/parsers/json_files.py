@@ -59,8 +59,7 @@ def _poses(data: Any, depth: int = 0) -> Poses:
         return _one_frame(data) if key or columns_of(tuple(data)).joints else _poses(None)
     poses = _poses(held[key or next(iter(held))], depth + 1)
     with suppress(StopIteration, TypeError, ValueError, OverflowError):
-        rate = float(next(own[name] for name in _RATES if name in own))
-        poses.fps = rate if 0 < rate < np.inf else poses.fps
+        poses.fps = next(float(own[name]) for name in _RATES if name in own and 0 < float(own[name]) < np.inf)
     with suppress(KeyError, IndexError, TypeError, AttributeError):  # MMPose and COCO list their joints apart.
         meta = own.get("meta_info")
         names = tuple(map(str, meta["keypoint_id2name"].values() if meta else own["categories"][0]["keypoints"]))
@@ -82,16 +81,10 @@ def _only_key_with_frames(held: dict[str, Any], depth: int) -> str | None:
 
 def _is_keyed_by_frame(data: dict[str, Any]) -> bool:
     """Whether numbered keys stand for frames rather than for the joints of one."""
-    if any(placing.last_number(name) is None for name in data):
-        return False
-    return not any(person is data for person in _people_or_none(data))
-
-
-def _people_or_none(data: dict[str, Any]) -> list[Any]:
-    try:
-        return people_in(data)
-    except ValueError:
-        return []
+    with suppress(ValueError):
+        if any(person is data for person in people_in(data)):
+            return False
+    return all(placing.last_number(name) is not None for name in data)
 
 
 def _one_frame(frame: Any) -> Poses:
@@ -102,10 +95,9 @@ def _one_frame(frame: Any) -> Poses:
 
 def _poses_of_list(items: list[Any]) -> Poses:
     first = next((item for item in items if item or item == 0), None)
-    if isinstance(first, dict):
-        if _is_table_row(first) or (first is items[0] and _is_table_row(items[-1])):
-            return poses_of_table(_table([item or {} for item in items]))
-    elif _starts_with_a_number(first):
+    if isinstance(first, dict) and (_is_table_row(first) or (first is items[0] and _is_table_row(items[-1]))):
+        return poses_of_table(_table([item or {} for item in items]))
+    if _starts_with_a_number(first):
         with suppress(ValueError, TypeError, OverflowError):  # Frames with nobody in them make it ragged.
             return poses_of_array(np.array(items, float))
     if not isinstance(first, list | dict):
@@ -129,11 +121,7 @@ def _is_table_row(item: Any) -> bool:
 
 
 def _starts_with_a_number(item: Any) -> bool:
-    for _ in range(MAX_NESTING):
-        if not isinstance(item, list) or not item:
-            break
-        item = item[0]
-    return isinstance(item, int | float)
+    return _starts_with_a_number(item[0]) if item and isinstance(item, list) else isinstance(item, int | float)
 
 
 def _table(records: list[Any], keys: tuple[str, ...] | None = None) -> Table:
@@ -148,7 +136,6 @@ def _table(records: list[Any], keys: tuple[str, ...] | None = None) -> Table:
 
 def _details(items: list[Any], first: Any) -> Table | None:
     """The frame number, time, person and label that go with each item, if the items have them."""
-    if not isinstance(first, dict):
-        return None
-    keys = tuple(key for key, value in first.items() if role_of(key) and not isinstance(value, list | dict))
+    entries = first.items() if isinstance(first, dict) else ()
+    keys = tuple(key for key, value in entries if role_of(key) and not isinstance(value, list | dict))
     return _table([item or {} for item in items], keys) if keys else None

@@ -25,7 +25,8 @@ _RANK = {name.replace("_", ""): rank for rank, name in enumerate(_HOLDERS)}
 _HOLISTIC = {"pose_landmarks": 33, "left_hand_landmarks": 21, "right_hand_landmarks": 21}
 _SCORED = ("pose_keypoints_2d", "pose_keypoints")
 _SCORE_LISTS = ("keypoint_scores", "keypoint_score", "keypoints_conf", "kp_score", "scores", "confidences")
-_CONTAINERS = (list, tuple, np.ndarray, dict)
+_PLAIN = (list, tuple, dict)
+_CONTAINERS = (*_PLAIN, np.ndarray)
 _SCALARS = (float, int, str, np.generic, type(None))
 
 Person = Any  # A sequence of numbers, of points or of joints, or a mapping from names to those.
@@ -74,10 +75,7 @@ def _unnested(joint: Any) -> Any:
 
 def _first(items: Any) -> Any:
     """The first item that is not null or empty."""
-    for item in items:
-        if item is not None and not (isinstance(item, list | tuple | dict) and not item):
-            return item
-    return None
+    return next((item for item in items if item is not None and not (isinstance(item, _PLAIN) and not item)), None)
 
 
 def people_in(frame: Any, depth: int = 0) -> list[Person]:
@@ -90,8 +88,7 @@ def people_in(frame: Any, depth: int = 0) -> list[Person]:
         return _people_in_dict(frame, depth)
     if not isinstance(frame, list | tuple | np.ndarray):
         return people_in(_plain(frame), depth + 1)
-    first = _first(frame)
-    if first is None:
+    if (first := _first(frame)) is None:
         return []
     if isinstance(first, _SCALARS) or _keys_of(first) or _is_point(first):
         return [frame]
@@ -99,7 +96,7 @@ def people_in(frame: Any, depth: int = 0) -> list[Person]:
 
 
 def _is_point(item: Any) -> bool:
-    return isinstance(item, list | tuple | np.ndarray) and 1 < len(item) <= 4 and isinstance(item[0], _SCALARS)
+    return isinstance(item, list | tuple | np.ndarray) and 1 < len(item) <= 5 and isinstance(item[0], _SCALARS)
 
 
 def _people_in_dict(frame: dict[str, Any], depth: int) -> list[Person]:
@@ -110,8 +107,7 @@ def _people_in_dict(frame: dict[str, Any], depth: int) -> list[Person]:
         own = {axis: frame[lists[axis]] for axis in "xyz" if axis in lists}
         others = (each for key, each in frame.items() if key not in map(lists.get, own) and _are_scores(each, own["x"]))
         return _joined(own | {"s": next(others, None)})
-    key = holder_key(keys)
-    if key is not None and not isinstance(frame[key], str):
+    if (key := holder_key(keys)) is not None and not isinstance(frame[key], str):
         if (scores := next((frame[name] for name in _SCORE_LISTS if name in frame), None)) is not None:
             with suppress(TypeError, ValueError, OverflowError):  # They may be the scores of people.
                 points = np.array(frame[key], float)
@@ -139,20 +135,18 @@ def _are_scores(values: Any, xs: Any) -> bool:
 
 def _joined(lists: dict[str, Any]) -> list[Person]:
     """People from a list for each channel."""
-    if not len(lists["x"]):
-        return []
     lists = {channel: each for channel, each in lists.items() if isinstance(each, _CONTAINERS)}
     values = np.moveaxis(_numbers(list(lists.values())), 0, -1)
-    return [Joints(each.ravel().tolist(), "".join(lists)) for each in values.reshape(-1, *values.shape[-2:])]
+    people = values.reshape(-1, values.shape[-2] * len(lists)) if values.size else []
+    return [Joints(person.tolist(), "".join(lists)) for person in people]
 
 
 def _plain(frame: Any) -> Any:
     """Another library's object as a dictionary or a list."""
     if hasattr(frame, "keys") and all(isinstance(key, str) and not key.isdigit() for key in frame.keys()):  # noqa: SIM118
         return dict(frame)
-    if held := {
-        name: getattr(frame, name) for name in (*_HOLDERS, *_HOLISTIC) if not callable(getattr(frame, name, len))
-    }:
+    held = {name: getattr(frame, name) for name in (*_HOLDERS, *_HOLISTIC) if not callable(getattr(frame, name, len))}
+    if held:
         return held
     if hasattr(frame, "__array__"):
         return np.asarray(frame)
@@ -240,16 +234,12 @@ def _from_joints(people: Sequence[Any], keys: dict[str, str], first: Any) -> Pos
     if "z" in values and np.isnan(values["z"]).all():
         del values["z"]
     table, channels = np.array(list(values.values())).T, "".join(values)
-    count = len(people[0])
-    even = all(len(person) == count for person in people)
-    names = column(keys["name"]) if "name" in keys else [None]
-    if not any(names):
-        if not even:
-            raise ValueError("its frames do not all have the same number of joints, and the joints have no names")
-        return Poses(table.reshape(len(people), count, -1), channels=channels)
-    if even and names == names[:count] * len(people) and len(set(names[:count]) - {None, ""}) == count:
-        return Poses(table.reshape(len(people), count, -1), tuple(map(as_name, names[:count])), channels)
-    return _by_name(table, names, [len(person) for person in people], channels)
+    counts, names = [len(person) for person in people], column(keys["name"]) if "name" in keys else [None]
+    if any(names):
+        return _by_name(table, names, counts, channels)
+    if len(set(counts)) > 1:
+        raise ValueError("its frames do not all have the same number of joints, and the joints have no names")
+    return Poses(table.reshape(len(people), counts[0], -1), channels=channels)
 
 
 def _by_name(table: np.ndarray, names: list[Any], counts: list[int], channels: str) -> Poses:

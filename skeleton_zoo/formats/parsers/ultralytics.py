@@ -16,10 +16,9 @@ _LINE = re.compile(rb"\s*\d+( +(0(\.\d+)?|1(\.0+)?|[\d.]+e-\d+)){4}(( +[-.\de]+)
 def read_txt(path: Path) -> Poses:
     with path.open("rb") as file:
         lines = [line for line in file.readlines(2**16) if line.strip()]
-    if not 0 < len(lines) <= MAX_PEOPLE or not all(map(_LINE.fullmatch, lines)):
-        return read_delimited(path)
     rows = [line.split() for line in lines]
-    if len({row[0] for row in rows}) > 1:  # Not a class, but a count of frames.
+    # A first number that changes is no class, but a count of frames.
+    if len(rows) > MAX_PEOPLE or len({row[0] for row in rows}) != 1 or not all(map(_LINE.fullmatch, lines)):
         return read_delimited(path)
     size = 3 if min(map(len, rows)) > 5 + 50 else 2
     values = np.array([row[5 : 5 + 17 * size] for row in rows], np.float32)
