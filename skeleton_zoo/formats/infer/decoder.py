@@ -25,11 +25,9 @@ class Decoder:
     def of(cls, layout: Layout, places: Sequence[int | None], channels: str, numbers: np.ndarray) -> "Decoder":
         """For joints whose `channels` are in the columns `numbers` (joints, channels), and go to `places`."""
         columns, kept = np.full((len(layout.joints), 4), -1), [place is not None for place in places]
-        for index, channel in enumerate("xyzs"):
-            if channel in channels:
-                columns[[place for place in places if place is not None], index] = numbers[
-                    kept, channels.index(channel)
-                ]
+        targets = [place for place in places if place is not None]
+        for channel in set(channels) - {"_"}:
+            columns[targets, "xyzs".index(channel)] = numbers[kept, channels.index(channel)]
         return cls(layout.replace(dims=3 if "z" in channels else 2), columns, Convention(channels))
 
     @property

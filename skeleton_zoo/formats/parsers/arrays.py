@@ -12,7 +12,7 @@ import numpy as np
 from skeleton_zoo.formats.infer.meaning import sample_of
 from skeleton_zoo.formats.infer.options import Options
 from skeleton_zoo.formats.infer.readings import readings_of
-from skeleton_zoo.formats.limits import MAX_BYTES, MAX_PEOPLE
+from skeleton_zoo.formats.limits import MAX_BYTES, MAX_NESTING, MAX_PEOPLE
 from skeleton_zoo.formats.poses import Poses, Take
 from skeleton_zoo.skeletons.builtin import LAYOUTS
 
@@ -77,7 +77,7 @@ def load_array(path: Path) -> np.ndarray:
 
 def poses_of_array(array: np.ndarray, clips: int | None = None) -> Poses:
     """Bare numbers as poses. A stack of clips, which the caller may know to be so many `clips`, gives takes."""
-    if array.dtype.kind not in "fiu" or not array.ndim:
+    if array.dtype.kind not in "fiu" or not 0 < array.ndim <= MAX_NESTING:
         raise ValueError(f"it holds {array.dtype} of shape {array.shape}, not an array of coordinates")
     if not array.size:
         return Poses.of_nobody()
