@@ -10,6 +10,7 @@ import pytest
 
 from skeleton_zoo import cli
 from skeleton_zoo.datasets import synthetic
+from skeleton_zoo.video.puppets import film
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -65,6 +66,9 @@ def test_its_python_runs(page, request, monkeypatch):
     if any("datasets.load(" in block["code"] and not block["exempt"] for block in examples):
         monkeypatch.setenv("SKELETON_ZOO_DATA", str(request.getfixturevalue("data_root")))
     request.getfixturevalue("scratch_folder")  # After the data, whose path may be relative.
+    if any("me_waving.mp4" in block["code"] and not block["exempt"] for block in examples):
+        request.getfixturevalue("pose_models")
+        film(synthetic.clip("wave", layout="coco17", seed=99), Path("me_waving.mp4"))
     namespace = {"__name__": "__main__"}
     for block in examples:
         # Blank lines in front make a traceback point at the page's own line.

@@ -24,13 +24,16 @@ def test_it_is_stored_without_outputs(path):
 
 
 @each_notebook
-def test_it_runs_says_what_it_used_and_leaves_nothing_behind(path, tmp_path, zoo_home, monkeypatch):
+def test_it_runs_says_what_it_used_and_leaves_nothing_behind(path, tmp_path, zoo_home, monkeypatch, request):
     # Half of them run without the data even where it is at hand, so that one pass covers both ways of getting clips.
     if NOTEBOOKS.index(path) % 2 == 0:
         monkeypatch.delenv("SKELETON_ZOO_DATA", raising=False)
     elif data := os.environ.get("SKELETON_ZOO_DATA"):
         monkeypatch.setenv("SKELETON_ZOO_DATA", str(Path(data).resolve()))
     real = "SKELETON_ZOO_DATA" in os.environ and Path(os.environ["SKELETON_ZOO_DATA"], "florence").exists()
+    if "video" in path.name:  # It films a drawn figure.
+        request.getfixturevalue("pose_models")
+        real = False
     monkeypatch.setenv("PATH", os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]))
     (folder := tmp_path / "anywhere").mkdir()
     notebook = nbformat.read(path, as_version=4)

@@ -51,7 +51,7 @@ def write_video():
     def write(path, images, fps=30, *, codec="libx264", times=None, prepare=None, sound=0, **options):
         path.parent.mkdir(parents=True, exist_ok=True)
         with av.open(f"file:{path}", "w", container_options=options) as video:
-            stream = video.add_stream(codec, fps, {} if codec == "libx264" else {"qmax": "5"})
+            stream = video.add_stream(codec, fps, {} if codec.startswith("lib") else {"qmax": "5"})
             stream.width, stream.height = images[0].size
             if times is not None:
                 stream.codec_context.time_base = Fraction(1, 600)

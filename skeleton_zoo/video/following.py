@@ -27,7 +27,7 @@ class Follower:
         self.left_out = False  # Whether somebody was found for whom there was no row.
         self._current: list[Sighting | None] = [None] * self._rows
         self._last_places = np.full((self._rows, 2), np.nan)
-        self._last_sure = np.zeros(self._rows)
+        self._last_seen, self._last_sure = np.full(self._rows, -np.inf), np.zeros(self._rows)
         self._searched, self._searches = -math.inf, 0
 
     def __call__(self, picture: np.ndarray, time: float) -> list[Sighting | None]:
@@ -55,7 +55,7 @@ class Follower:
         return np.flatnonzero(time - self._last_sure > _CHECK_EVERY / 2).tolist()
 
     def _place(self, row: int, sighting: Sighting, time: float) -> None:
-        self._current[row], self._last_places[row] = sighting, sighting.next_crop.centre
+        self._current[row], self._last_places[row], self._last_seen[row] = sighting, sighting.next_crop.centre, time
         if sighting.sure:
             self._last_sure[row] = time
 
@@ -75,10 +75,19 @@ class Follower:
             if not rows and proven and sighting.sure:
                 rows = self._doubtful(time)
                 self.left_out |= not rows and score >= _SURE_DETECTION
-            if rows := expected or (rows if proven else []):
-                # Whoever comes back near where they were lost is the same person. Others get an unused row first.
-                steps = np.nan_to_num([self._steps(row, sighting.next_crop) for row in rows], nan=_SAME_PLACE)
-                self._place(rows[steps.argmin()], sighting._replace(sure=proven), time)
+            row = self._row_for(sighting, expected or (rows if proven else []), time)
+            if row is not None:
+                self._place(row, sighting._replace(sure=proven), time)
+
+    def _row_for(self, sighting: Sighting, rows: list[int], time: float) -> int | None:
+        """Whoever comes back near where they were lost is the same person. Others get an unused row first.
+
+        A row rests before it passes to someone elsewhere, or the change would look like one person's leap.
+        """
+        steps = {row: np.nan_to_num(self._steps(row, sighting.next_crop), nan=_SAME_PLACE) for row in rows}
+        rested = time - self._last_seen > self._part.rest
+        fit = [row for row in rows if steps[row] < _SAME_PLACE or rested[row] or self._current[row]]
+        return min(fit, key=steps.__getitem__, default=None)
 
     def _steps(self, row: int, crop: Crop) -> float:
         """How many of its own sides a crop is from where a row was last seen; NaN if it never was."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from time import sleep
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ MAX_PIXELS = 2**28  # Of one picture: an 8K frame has 2**25, and a 200-megapixel
 MAX_SECONDS = 24 * 3600
 WORKING_SIDE = 1920  # Larger pictures are shrunk to this: the networks look at 256 pixels of a body.
 _SMALLEST_SIDE = 16
+_STATE_THEIR_LENGTH = ("mov", "matroska", "avi", "flv")  # For other formats FFmpeg may only guess it.
 # A file only ever opens itself, so a playlist under a video's name fetches nothing.
 _ONLY_THIS_FILE = {
     "protocol_whitelist": "file",
@@ -103,9 +105,9 @@ class Video:
             else:
                 if shift is None:
                     self.start = own
-                if shift is None or not 0 < own - shift - time < MAX_SECONDS:  # Joined files start their clocks again.
+                if shift is None or not -1 < own - shift - time < MAX_SECONDS:  # Joined files start their clocks again.
                     shift = own - time - 1 / self.fps
-                time = own - shift
+                time = max(own - shift, time + 1e-4)  # A stamp slightly out of order does not move the clock.
             yield max(time, 0.0), frame
         if time < 0:
             raise ValueError("it is cut off or damaged before its first frame")
@@ -113,13 +115,22 @@ class Video:
     def _decoded(self) -> Iterator[Any]:
         import av
 
-        for packet in self.container.demux(self.stream):
+        for packet in self._packets():
             if self._unwanted:
                 self.stream.codec_context.skip_frame = "NONREF" if packet.pts in self._unwanted else "DEFAULT"
             try:
                 yield from packet.decode()
             except av.FFmpegError:
                 self.damaged += 1
+
+    def _packets(self) -> Iterator[Any]:
+        import av
+
+        while True:
+            try:
+                return (yield from self.container.demux(self.stream))
+            except av.BlockingIOError:  # A Mac's camera does not wait for its next frame.
+                sleep(0.005)
 
 
 class VideoFile(Video):
@@ -186,7 +197,8 @@ def _checked_length(container: Any) -> tuple[float, list[int]]:
     end = max((float(end * container.streams[index].time_base) for index, end in ends.items()), default=0.0)
     if not frames:
         raise ValueError("it is cut off before its first frame")
-    if frames != stream.frames and end < announced - (0 if torn else max(3 / fps, 0.25)):
+    stated = container.format.name.startswith(_STATE_THEIR_LENGTH) and frames != stream.frames
+    if stated and end < announced - (0 if torn else max(3 / fps, 0.25)):
         raise ValueError(f"it is cut off after {end:.1f} of its {announced:.1f} s")
     return announced or frames / fps, stamps
 

@@ -27,7 +27,7 @@ class Bodies:
 
     joints = 33
     core = (0, 11, 12, 23, 24)  # Two sightings whose nose, shoulders and hips coincide are one person.
-    slack = 0.04
+    slack, rest = 0.04, 0.7  # See `following`: a share of the crop, and seconds.
 
     def __init__(self, threads: int) -> None:
         self._detector = Detector("pose_detection.tflite", [(8, 2), (16, 2), (32, 6)], threads, darkest=-1)
@@ -68,7 +68,7 @@ class Hands:
 
     joints = 21
     core = (0, 5, 9, 13, 17)
-    slack = 0.0
+    slack, rest = 0.0, 0.0  # A hand does leap.
 
     def __init__(self, threads: int) -> None:
         self._network, self._threads = Network("hand_landmark_full.tflite", (0, 1), threads), threads

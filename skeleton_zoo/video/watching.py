@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from skeleton_zoo._util.messages import say
 from skeleton_zoo.video.estimator import Estimator, Settings
 from skeleton_zoo.video.feed import Feed, Shot, Source
 from skeleton_zoo.video.reading import LOW_SCORE
@@ -41,6 +42,7 @@ class Watcher:
             self._estimator = Estimator(self.settings, threads=1)
             self._shots = iter(feed)
             self._stack = stack.pop_all()
+        say(f"Watching {self.name}; Ctrl-C stops.")
         return self
 
     def __exit__(self, *_: object) -> None:

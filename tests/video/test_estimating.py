@@ -96,6 +96,12 @@ def test_each_person_keeps_a_row_while_others_come_and_go(wave, write_video, tmp
     assert np.nanmax(np.abs(clip.points[:, :, 11] - people[:, :, 5])) < 40
 
 
+def test_one_person_does_not_leap_into_another(wave, write_video, tmp_path):
+    places = [wave[0][:1] + np.array([0 if frame < 3 else 260, 0]) for frame in range(14)]
+    path = write_video(tmp_path / "a.mp4", [puppet_picture(place, (580, 320)) for place in places], 10)
+    assert read_footage(path, Settings()).seen[0, :, 11][[2, 3, 8, 13]].tolist() == [True, False, False, True]
+
+
 def test_whoever_is_left_out_is_mentioned(wave, tmp_path):
     puppet_picture(np.stack([wave[0][0], wave[0][0] + [200, 0]]), (520, 320)).save(tmp_path / "a.png")
     read_footage(tmp_path / "a.png", Settings(), tell=(told := []).append)

@@ -53,6 +53,19 @@ def test_spaced_frames_are_the_right_ones_at_the_right_times(name, codec, write_
     assert found == [(number, number) for number in [*range(0, 41, 3), 40]]
 
 
+@pytest.mark.parametrize(
+    ("suffix", "codec"),
+    [
+        *[(suffix, "libx264") for suffix in (".m4v", ".mov", ".flv", ".h264", ".mts")],
+        *[(".webm", "libvpx"), (".wmv", "wmv2"), (".mpg", "mpeg2video"), (".3gp", "mpeg4"), (".ogv", "libvpx")],
+    ],
+)
+def test_a_whole_file_of_any_kind_is_not_taken_for_cut_off(suffix, codec, write_video, tmp_path):
+    with VideoFile(write_video(tmp_path / f"a{suffix}", numbered(25), 25, codec=codec)) as video:
+        frames = np.array([25 * time for time, _ in video.frames()])
+    assert (np.diff(frames) > 0).all() and np.abs(frames - np.arange(25)).max() < 1.1 and round(frames[-1]) == 24
+
+
 def test_uneven_frames_keep_their_times(write_video, tmp_path):
     times = np.r_[0:20, 20:60:4] / 30
     with VideoFile(write_video(tmp_path / "a.mp4", numbered(30), times=times)) as video:
