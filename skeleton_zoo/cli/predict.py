@@ -158,7 +158,7 @@ def _results(model: Any, clip: "Clip", arguments: argparse.Namespace, copy: Path
     from skeleton_zoo.inference.classify import classify_with_notes
 
     found: Any
-    if clip.fps is None and (arguments.timeline or arguments.count):
+    if clip.fps is None and clip.frames > 1 and (arguments.timeline or arguments.count):
         say(f"{clip.name} has no frame rate, so 30 a second was assumed; --fps sets it.")
     if arguments.timeline:
         found = timeline(model, clip, **window_options(arguments))
