@@ -99,12 +99,12 @@ CASES = [
 
 
 def main(wanted=""):
-    print("| an hour at 30 fps | MB | `read`, s |\n|---|---|---|")
+    print("| an hour at 30 fps | MB | `read`, processor s |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for name, suffix, write in CASES:
             if wanted in name:
                 write(path := Path(folder, f"hour{suffix}"))
-                seconds = timeit.timeit(partial(read, path), number=1)
+                seconds = timeit.timeit(partial(read, path), timer=time.process_time, number=1)
                 print(f"| {name} | {path.stat().st_size / 1e6:.0f} | {seconds:.1f} |")
     print("\n| one live frame | µs |\n|---|---|")
     body = block("mediapipe33", "xyzs")[0]

@@ -53,7 +53,7 @@ def test_mmpose_names_its_joints(save):
     points = standing("h36m17")[:, ::-1]
     frames = [{"instances": [{"keypoints": pose, "keypoint_scores": [1] * 17}]} for pose in points.tolist()]
     data = {"meta_info": {"keypoint_id2name": dict(enumerate(names[::-1]))}, "instance_info": frames}
-    clip = read(save(json.dumps(data), "a.json"))
+    clip = read(save(json.dumps(json.loads(json.dumps(data)), sort_keys=True), "a.json"))  # "10" before "2".
     assert clip.layout == LAYOUTS["h36m17"]
     assert_points(clip, points[:, ::-1])
 

@@ -63,8 +63,8 @@ def readings_of(poses: Poses, sample: np.ndarray, options: Options) -> list[Read
     for layout, size in product(layouts, sizes):
         if 0 < (unused := width - len(layout.joints) * size) <= width / 5:
             for start in (0, unused):
-                columns = start + np.arange(width - unused).reshape(-1, size)
-                parts = judge.all([Match(layout, list(range(len(columns))))], columns, _UNUSUAL + unused / width)
+                used = start + np.arange(width - unused).reshape(-1, size)
+                parts = judge.all([Match(layout, list(range(len(used))))], used, _UNUSUAL + unused / width)
                 found += [part._replace(unused=unused) for part in parts if not np.isnan(part.misfit)]
     return _best(found, options, trusted=False)
 

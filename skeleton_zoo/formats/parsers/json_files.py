@@ -61,8 +61,8 @@ def _poses(data: Any, depth: int = 0) -> Poses:
     with suppress(StopIteration, TypeError, ValueError, OverflowError):
         poses.fps = next(float(own[name]) for name in _RATES if name in own and 0 < float(own[name]) < np.inf)
     with suppress(KeyError, IndexError, TypeError, AttributeError):  # MMPose and COCO list their joints apart.
-        meta = own.get("meta_info")
-        names = tuple(map(str, meta["keypoint_id2name"].values() if meta else own["categories"][0]["keypoints"]))
+        meta = own.get("meta_info", {}).get("keypoint_id2name", {})
+        names = tuple(map(str, [meta[str(joint)] for joint in range(len(meta))] or own["categories"][0]["keypoints"]))
         # WholeBody's names for fingers are nobody else's, and its count is clear.
         poses.names = names if poses.values.shape[2:-1] == (len(names),) and len(names) < 133 else poses.names
     return poses

@@ -137,7 +137,7 @@ def _joined(lists: dict[str, Any]) -> list[Person]:
     """People from a list for each channel."""
     lists = {channel: each for channel, each in lists.items() if isinstance(each, _CONTAINERS)}
     values = np.moveaxis(_numbers(list(lists.values())), 0, -1)
-    people = values.reshape(-1, values.shape[-2] * len(lists)) if values.size else []
+    people: Any = values.reshape(-1, values.shape[-2] * len(lists)) if values.size else []
     return [Joints(person.tolist(), "".join(lists)) for person in people]
 
 
