@@ -16,7 +16,7 @@ from skeleton_zoo.datasets.labels.stills import holds_stills
 from skeleton_zoo.datasets.pyskl import is_pickle
 from skeleton_zoo.datasets.storage.zipped import Renaming, unzipped
 from skeleton_zoo.formats.folders.collection import parse_all, parse_file
-from skeleton_zoo.formats.folders.discovery import pose_files
+from skeleton_zoo.formats.folders.discovery import ANNOTATIONS, pose_files
 from skeleton_zoo.formats.infer.options import Options
 from skeleton_zoo.formats.parsers.cells import spelling_key
 from skeleton_zoo.formats.poses import Poses
@@ -72,7 +72,7 @@ def labelled_recording(path: PathLike, **reading: Any) -> LabelledRecording | No
         return None
     recording.spans = [span for span in recording.spans if span.label]
     for folder in list((full := file.resolve()).parents)[:4]:
-        if (table := next(folder.glob("[aA]nnotations.csv"), None)) is not None:
+        if table := next((own for name in ANNOTATIONS if (own := folder / name).is_file()), None):
             rows = annotations.read_annotations(table, say)
             rows = [row for row in rows if not (own := folder / row.file).exists() or own.parent.samefile(full.parent)]
             if own_rows := annotations.rows_by_file(rows, [full], lambda _: None).get(full):

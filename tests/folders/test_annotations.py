@@ -1,6 +1,7 @@
 """A folder with annotations.csv."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from own_folders import fill, table, waving
 from standing_bodies import assert_points
@@ -109,3 +110,12 @@ def test_a_name_that_fits_two_files_is_refused(annotate):
 def test_labels_for_each_frame_are_spans_too(tmp_path):
     table(tmp_path / "a.csv", POINTS, frame=range(100), label=["none"] * 30 + ["fall"] * 70)
     assert labelled_recordings(tmp_path)[0].spans == [Span("none", 0, 30), Span("fall", 30, 100)]
+
+
+def test_a_workbook_and_a_stale_copy_beside_it(annotate):
+    folder = annotate("file,label,start,end\na.csv,fall,0.8,1.6\n")
+    pd.read_csv(folder / "annotations.csv").to_excel(folder / "annotations.xlsx", index=False)
+    with pytest.raises(ValueError, match=r"both .*annotations\.csv and annotations\.xlsx"):
+        from_folder(folder)
+    (folder / "annotations.csv").unlink()
+    assert labelled_recordings(folder)[0].spans == [Span("fall", 20, 40)]

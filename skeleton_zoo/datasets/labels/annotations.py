@@ -19,6 +19,7 @@ from skeleton_zoo.formats.limits import MAX_TITLE_LINES
 from skeleton_zoo.formats.parsers.cells import as_name, as_number
 from skeleton_zoo.formats.parsers.columns import role_of
 from skeleton_zoo.formats.parsers.delimited import separator_of
+from skeleton_zoo.formats.parsers.table_files import sheets_of
 from skeleton_zoo.formats.parsers.timing import DAY, seconds_of
 from skeleton_zoo.formats.registry import naming
 from skeleton_zoo.skeletons.people import track
@@ -63,17 +64,16 @@ def annotations_in(folder: Path) -> Path | None:
     entries = [path for path in folder.iterdir() if not path.name.startswith((".", "__"))]
     if len(entries) == 1 and entries[0].is_dir() and not entries[0].is_symlink():
         return annotations_in(entries[0])
-    return next((path for path in entries if path.name.lower() == ANNOTATIONS), None)
+    tables = sorted(path for path in entries if path.name.lower() in ANNOTATIONS)
+    if len(tables) > 1:
+        raise ValueError(f"There are both {tables[0]} and {tables[1].name}; keep only the one that is up to date.")
+    return tables[0] if tables else None
 
 
 def read_annotations(table: Path, skip: Tell | None = None) -> list[Annotation]:
     """The rows, numbered as a spreadsheet numbers them. With `skip`, a bad one is only named."""
     with naming(table):
-        lines = table.read_text(encoding="utf-8-sig").splitlines(keepends=True)
-        try:
-            rows = list(csv.reader(lines, delimiter=separator_of(lines[:MAX_TITLE_LINES]), skipinitialspace=True))
-        except csv.Error as error:
-            raise ValueError(f"it is not a table ({error})") from None
+        rows = _rows(table)
         first, header = _header(rows)
     annotations = []
     for number, row in enumerate(rows[first:], first + 1):
@@ -91,6 +91,16 @@ def read_annotations(table: Path, skip: Tell | None = None) -> list[Annotation]:
             about = cells["file"], cells["label"], seconds, frames, cells["person"], cells["subject"]
             annotations.append(Annotation(table, number, *about))
     return annotations
+
+
+def _rows(table: Path) -> list[list[str]]:
+    if table.suffix.lower() == ".xlsx":
+        return [list(map(str, row)) for row in next(filter(None, sheets_of(table).values()), [])]
+    lines = table.read_text(encoding="utf-8-sig").splitlines(keepends=True)
+    try:
+        return list(csv.reader(lines, delimiter=separator_of(lines[:MAX_TITLE_LINES]), skipinitialspace=True))
+    except csv.Error as error:
+        raise ValueError(f"it is not a table ({error})") from None
 
 
 def _header(rows: list[list[str]]) -> tuple[int, list[str | None]]:

@@ -90,7 +90,7 @@ def _named_after_their_class(
     if len(unlabelled) == len(files) == len(set(names)) > 1 and not any(re.search(r"\d", name) for name in names):
         tell(f"Took each file's name for its class: {listed(names)}.")
         return {file: (name,) for file, name in zip(files, names, strict=True)}
-    if skip and len(unlabelled) == len(files):
+    if skip and 2 * len(unlabelled) > len(files):
         return dict.fromkeys(files, (root.resolve().name,))
     message = (
         f"There is no label for {listed(unlabelled, 5)}: put each recording in a folder named after its class, "

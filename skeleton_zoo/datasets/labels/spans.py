@@ -107,5 +107,7 @@ def _clips(found: Found, options: Options, tell: Tell, skip: Tell | None) -> dic
             interpret(kept | group, options, lambda _: None)
             kept |= group
         except ValueError as error:
-            (skip or tell)(f"Left out {listed(list(group), len(group))}. {error}")
+            others = [file for file in group if str(file) not in str(error)]
+            cause = str(error).removeprefix("Cannot read ")
+            tell(f"Left out: {cause}" + f" Likewise {listed(others, len(others))}." * bool(others))
     return interpret({file: poses for file, poses in found.items() if not kept or file in kept}, options, tell)

@@ -52,7 +52,7 @@ def parse_all(files: list[Path], optional: set[Path], options: Options, tell: Te
             raise
         except (ValueError, OSError) as error:
             if file in optional:
-                tell(f"Passed over a file. {error}")
+                tell(f"Passed over: {str(error).removeprefix('Cannot read ')}")
             else:
                 failures[file] = str(error)
     if failures:

@@ -20,7 +20,7 @@ _PAPERWORK = re.compile(r"(read_?me|licen[cs]e|copying|notice|changelog|requirem
 # Files of any other kind might hold poses, so they are named when they are passed over.
 _HARMLESS = re.compile(r"\.(md|rst|pdf|html|py|ipynb|sh|bat|ya?ml|toml|ini|cfg|log|db|asf|keras|tflite)$", re.I)
 _POINTS = re.compile(r"(?<![a-z])(x|data|features|keypoints|landmarks|poses|sequences)(?![a-z])", re.I)
-ANNOTATIONS = "annotations.csv"
+ANNOTATIONS = ("annotations.csv", "annotations.tsv", "annotations.xlsx")
 _LARGEST_FRAME_BYTES = 2**18
 
 
@@ -87,7 +87,7 @@ def _contents(folder: Path) -> tuple[list[Path], set[Path]]:
 
 
 def _may_hold_poses(path: Path) -> bool:
-    if _HARMLESS.search(path.name) or path.name.lower() == ANNOTATIONS:
+    if _HARMLESS.search(path.name) or path.name.lower() in ANNOTATIONS:
         return False
     if path.suffix.lower() not in (".txt", ""):
         return True

@@ -36,14 +36,8 @@ def read_parquet(path: Path) -> Poses:
 
 def read_xlsx(path: Path) -> Poses:
     """The one sheet that holds poses. Its cells are read as the same sheet saved as text would be."""
-    calamine, found, failures = _library("python_calamine"), {}, []
-    try:
-        _check_sheets(path)
-        book = calamine.CalamineWorkbook.from_path(path)
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
-        raise ValueError(f"it is cut off, damaged or not a workbook ({error})") from None
-    for name, rows in sheets.items():
+    found, failures = {}, []
+    for name, rows in sheets_of(path).items():
         csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(rows)
         try:
             found[name] = poses_of_text(io.StringIO(text.getvalue()))
@@ -55,6 +49,16 @@ def read_xlsx(path: Path) -> Poses:
     if not found:
         raise min(failures, key=lambda error: isinstance(error, NobodyError))
     return found.popitem()[1]
+
+
+def sheets_of(path: Path) -> dict[str, list[list[Any]]]:
+    calamine = _library("python_calamine")
+    try:
+        _check_sheets(path)
+        book = calamine.CalamineWorkbook.from_path(path)
+        return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise ValueError(f"it is cut off, damaged or not a workbook ({error})") from None
 
 
 def read_deeplabcut(path: Path) -> Poses:
