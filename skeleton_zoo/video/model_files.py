@@ -67,7 +67,8 @@ def _unzipped(wheel: Path) -> dict[str, bytes]:
 
 
 def _fetch(folder: Path) -> None:
-    pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [shutil.which("pip3") or shutil.which("pip") or ""]
+    # -P keeps the working folder off the path, where a stray pip.py among the videos would be run.
+    pip = [sys.executable, "-Pm", "pip"] if find_spec("pip") else [shutil.which("pip3") or shutil.which("pip") or ""]
     if not pip[0]:
         raise PoseModelError(f"Fetching the pose models needs pip; install it, or {_HOW_OFFLINE}.")
     say(f"Fetching Google's pose models once, with pip, from {_PACKAGE} (36 MB, Apache-2.0) into {folder}.")
