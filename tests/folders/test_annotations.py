@@ -119,3 +119,8 @@ def test_a_workbook_and_a_stale_copy_beside_it(annotate):
         from_folder(folder)
     (folder / "annotations.csv").unlink()
     assert labelled_recordings(folder)[0].spans == [Span("fall", 20, 40)]
+
+
+def test_a_short_rest_beside_a_long_action_is_idle(annotate):
+    dataset = from_folder(annotate("file,label,start_frame,end_frame\na.csv,squats,16,96\n"))
+    assert [(clip.label, clip.frames) for clip in dataset] == [("squats", 80), ("none", 16)]

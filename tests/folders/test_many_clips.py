@@ -167,3 +167,10 @@ def test_labels_in_a_table_of_their_own(tmp_path):
     table(tmp_path / "rows/landmarks.csv", photos(40))
     pd.DataFrame({"pose_id": range(40), "pose": LABELS}).to_csv(tmp_path / "rows/labels.csv", index=False)
     assert [clip.label for clip in from_folder(tmp_path / "rows")] == list(LABELS)
+
+
+def test_a_few_frames_picked_from_a_movement_are_stills(tmp_path):
+    for label, joint in (("left", 9), ("right", 10)):
+        for number, pose in enumerate(waving(12, joint=joint)):
+            fill(tmp_path, f"{label}/img_{number}.npy", pose)
+    assert [clip.frames for clip in from_folder(tmp_path)] == [1] * 24

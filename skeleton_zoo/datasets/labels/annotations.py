@@ -32,6 +32,7 @@ _COLUMNS = {
     "end_frame": f"({_END}|last)frame|frame{_END}",
     "file": "(file|video|recording|clip)(name|path|file|id)?|path",
 }
+_SHORTEST_REST = 15  # Frames, however long the actions are.
 _LATE = 0.5  # Seconds past the end of a recording that people's rounding explains.
 
 
@@ -269,5 +270,6 @@ def rests(recording: LabelledRecording, label: str, length: int) -> Iterator[Spa
         for span in own:
             free[span.start_frame : span.end_frame] = False
         for start, end in np.flatnonzero(np.diff(free, prepend=False, append=False)).reshape(-1, 2).tolist():
-            edges = np.linspace(start, end, 1 + round((end - start) / length)).astype(int).tolist()
+            pieces = max(round((end - start) / length), end - start >= _SHORTEST_REST)
+            edges = np.linspace(start, end, 1 + pieces).astype(int).tolist()
             yield from (Span(label, a, b, person, own[0].subject) for a, b in pairwise(edges))

@@ -46,7 +46,7 @@ def what_rows_are(runs: Sequence[Run]) -> str:
     long = typical >= (_LONG if per_class <= 1 else 6 * _LONG if per_class <= 3 or gathered else np.inf)
     if said or not (gathered or long):
         return "clips"
-    if typical < _SHORTEST_MOVEMENT or not _really_move(runs):
+    if typical < (_WINDOW if per_class <= 1 else _SHORTEST_MOVEMENT) or not _really_move(runs):
         return "stills"
     return "windows" if long or (per_class <= 2 and typical >= 1.5 * _WINDOW) else "clips"
 
