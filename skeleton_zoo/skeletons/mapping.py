@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from skeleton_zoo._util.messages import listed
 from skeleton_zoo.skeletons.builtin import BODY
 from skeleton_zoo.skeletons.layout import Layout
 
@@ -95,7 +96,11 @@ def is_body(layout: Layout) -> bool:
 def mismatch(source: Layout, target: Layout, depth_optional: bool) -> str | None:
     """Why clips of `source` cannot feed a model of `target`, or None if they can."""
     if coverage(source, target) < 0.45:
-        return f"its {source.name} joints are too few of the {target.name} joints that the model needs"
+        needed = "a body's shoulders, arms and legs" if is_body(target) else listed(target.joints, 3)
+        return (
+            f"its {source.name} joints ({listed(source.joints, 3)}) are too few of the {target.name} joints that the "
+            f"model needs ({needed}); finetune teaches a model on any joints"
+        )
     if source.dims < target.dims and not depth_optional:
         return "it is 2-D and the model needs 3-D points (pocket_gcn_general takes both)"
     return None

@@ -8,7 +8,7 @@ from skeleton_zoo.cli.reading import say_reading
 from skeleton_zoo.datasets import from_folder
 from skeleton_zoo.formats import read
 from skeleton_zoo.formats.rows import FrameReader
-from skeleton_zoo.skeletons import LAYOUTS, InputSpec
+from skeleton_zoo.skeletons import LAYOUTS, InputSpec, Layout
 from skeleton_zoo.skeletons.builtin import BODY
 from skeleton_zoo.skeletons.layout import IMAGE_AXES
 
@@ -74,6 +74,13 @@ def test_a_floor_at_zero_shows_z_up_though_most_lie_down(tmp_path):
     upright, on_a_bed = np.stack([x, z, 1 - y], -1), np.stack([y, x, 3.7 - z], -1)
     assert folder_of(tmp_path, [upright, *[on_a_bed] * 3], "mediapipe33").layout.axes == Z_UP
     assert read(tmp_path / "b/1.csv").layout.axes[2] == "up"
+
+
+def test_a_users_layout_with_the_default_axes_is_not_read_upside_down(reread):
+    mine = Layout("mine", LAYOUTS["openni15"].joints[::-1])
+    with pytest.raises(ValueError, match="axes='right,down,away' or 'right,up,"):
+        reread(standing("openni15")[:, ::-1], layout=mine)
+    assert reread(standing("openni15")[:, ::-1], layout=mine, axes="left,up,away").layout.axes[1] == "up"
 
 
 def test_kinect_joints_in_a_picture_have_y_down(reread):

@@ -76,7 +76,7 @@ def test_hands_and_bodies_are_not_mixed_up(body):
     hand, body = LAYOUTS["hand21"].replace(dims=2), SOURCES[body].replace(dims=2)
     refused = [(hand, body), (body, hand)] + [(body, LAYOUTS["holistic75"].replace(dims=2))] * (body.name in BODIES)
     for source, target in refused:
-        with pytest.raises(ValueError, match=f"its {source.name} joints are too few of the {target.name} joints"):
+        with pytest.raises(ValueError, match=f"its {source.name} joints .* are too few of the {target.name} joints"):
             mapped(np.ones((len(source.joints), 2)), source, target)
 
 

@@ -88,7 +88,7 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
 
 
 def unturned(layout: Layout, poses: np.ndarray) -> tuple[Layout, str | None]:
-    """As `oriented` for a live frame, which is too little to turn anything by."""
+    """As `oriented` where nothing may be turned: it asks instead."""
     turned, notice = oriented(layout, poses)
     if turned != layout:
         raise UnsettledError(_either(_NOT_UPRIGHT, layout, turned))

@@ -19,9 +19,10 @@ from skeleton_zoo.skeletons.posture import Posture
 _SAMPLE_FRAMES = 128
 _MANY = 3  # Recordings, whose posture may turn them all.
 _OWN_JOINTS = (
-    "For other joints, give their names in order, where the axes point and how many there are: "
-    "layout = Layout('mine', ['nose', 'left_wrist', ...], axes=('right', 'down'), dims=2). Pass that as layout= "
-    "(--layout FILE.json), or make Clip(points, layout) of an array (frames, joints, 2 or 3) with no scores in it"
+    "For other joints, give their names in order, where the axes point and how many coordinates there are: --layout "
+    'FILE.json with {"joints": ["nose", "left_wrist", ...], "axes": ["right", "down"], "dims": 2}. In Python, '
+    "pass layout=Layout('mine', joints, axes=axes, dims=2), or make Clip(points, layout) of an array "
+    "(frames, joints, 2 or 3) with no scores in it"
 )
 
 
@@ -107,6 +108,8 @@ def _with_axes(
     likely = likely if likely and likely.dims == layout.dims else None
     if axes := options.said.axes or (likely and tool.name in (None, options.training.tool) and options.training.axes):
         return layout.replace(axes=axes), None
+    if options.dims:  # A layout of the user's own.
+        return unturned(layout, reading.poses)
     by_tool = tool.axes is not None and (layout.dims == 2 or tool.axes != IMAGE_AXES or tool.layout == "mediapipe33")
     if by_tool or likely:
         layout = layout.replace(axes=likely.axes if likely and not by_tool else tool.axes)

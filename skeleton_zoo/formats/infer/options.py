@@ -6,9 +6,9 @@ from typing import Any
 
 from skeleton_zoo.formats.infer.axes import as_axes
 from skeleton_zoo.formats.infer.channels import as_channels
-from skeleton_zoo.skeletons.builtin import BODY, as_layout
+from skeleton_zoo.skeletons.builtin import BODY, LAYOUTS, as_layout
 from skeleton_zoo.skeletons.convention import Convention
-from skeleton_zoo.skeletons.layout import Layout
+from skeleton_zoo.skeletons.layout import IMAGE_AXES, Layout
 from skeleton_zoo.skeletons.spec import InputSpec
 from skeleton_zoo.video.estimator import Settings
 
@@ -40,7 +40,8 @@ class Options:
         if min_score is not None and not 0 <= min_score <= 1:
             raise ValueError(f"min_score must be from 0 to 1, also for scores in per cent, not {min_score}.")
         own = layout if isinstance(layout, Layout) else None
-        said = Convention(as_channels(channels), as_axes(axes) or (own.axes if own else None), min_score)
+        chosen = own and (own.name in LAYOUTS or own.axes != IMAGE_AXES)  # Or they may be just the default.
+        said = Convention(as_channels(channels), as_axes(axes) or (own.axes if own and chosen else None), min_score)
         training = likely.convention if isinstance(likely, InputSpec) else Convention()
         settings = Settings.of(likely=as_layout(likely) if isinstance(likely, str) else likely, **video)
         likely = likely.clip_layout if isinstance(likely, InputSpec) else likely
