@@ -15,7 +15,7 @@ from skeleton_zoo.evaluation.clips import plain_spelling
 from skeleton_zoo.evaluation.event_scores import Event, EventEvaluation, EventTally
 from skeleton_zoo.inference.live_scores import LiveScores
 from skeleton_zoo.inference.predictors import predictor
-from skeleton_zoo.inference.timeline import actions_in
+from skeleton_zoo.inference.timeline import actions_in, likely_segments
 from skeleton_zoo.inference.tracks import checked_fps, followed_people
 from skeleton_zoo.inference.windows import LIVE_THRESHOLD, THRESHOLD, WindowScorer, checked_threshold
 from skeleton_zoo.skeletons.spec import IDLE_NAMES
@@ -70,7 +70,7 @@ def evaluate_timeline(
         people = followed_people(clip)
         found, shown = list(actions_in(scorer, people)), _shown_live(scorer, people, list(live))
         for least, tally in offline.items():
-            segments = [Event(s.label, s.start, s.end, s.person) for s in found if s.probability >= least]
+            segments = [Event(s.label, s.start, s.end, s.person) for s in likely_segments(found, least, scorer.window)]
             tally.add(clip.name, clip.frames / fps, events, segments, grace=0)
         for least, tally in live.items():
             tally.add(clip.name, clip.frames / fps, events, shown[least], grace=_GRACE)

@@ -1,8 +1,9 @@
 """A long recording as a list of actions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ _LONGEST_ACTION = 2.5  # Anything longer is an action repeated, which the model 
 _IDLE_WEIGHT = 0.4  # The slow start and end of an action look idle on their own.
 _SWITCH_COST = 0.08  # In log probability x windows.
 _FLOOR = 0.02  # Keeps one confident window from ruling a class out.
+_PAUSE = 1.0
 _MARGIN = 0.5  # For counting: a segment may cut the first and last repetition short.
 _AT_ONCE = 256
 
@@ -73,20 +75,40 @@ def timeline(
     if not clip.seen.any():
         raise NobodyError(f"{clip.name} has nobody in it.")
     people, margin = followed_people(clip), scorer.frames(_MARGIN)
-    likely = (segment for segment in actions_in(scorer, people) if segment.probability >= threshold)
-    return sorted((_counted(each, people, clip.layout, fps, margin) for each in likely), key=lambda each: each.start)
+    segments = likely_segments(actions_in(scorer, people), threshold, scorer.window)
+    return [_counted(segment, people, clip.layout, fps, margin) for segment in segments]
 
 
-def actions_in(scorer: WindowScorer, people: np.ndarray) -> Iterator[Segment]:
-    """The segments of followed people, however improbable, and not yet counted."""
+def actions_in(scorer: WindowScorer, people: np.ndarray) -> Iterator[list[Segment]]:
+    """The actions of each visit by one of the followed people, however improbable, and not yet counted."""
     subjects = [(None, people)] if scorer.spec.people > 1 else list(enumerate(people[:, None]))
     for person, points in subjects:
         for arrival, departure in _visits(points, scorer.longest_gap):
+            visit = []
             for first, last, scores in _actions(scorer, points[:, arrival:departure]):
                 best, start, end = int(scores.argmax()), arrival + first, arrival + last
                 if best != scorer.idle and scores[best] > 0:
                     action = scorer.classes[best], float(scores[best]), person
-                    yield Segment(start / scorer.fps, end / scorer.fps, *action, start, end)
+                    visit.append(Segment(start / scorer.fps, end / scorer.fps, *action, start, end))
+            yield visit
+
+
+def likely_segments(visits: Iterable[list[Segment]], threshold: float, window: float) -> list[Segment]:
+    """The actions that reach `threshold`, in order. Repeats with only a short pause between them are one set."""
+    segments = []
+    for visit in visits:
+        sets: list[list[Segment]] = []
+        for action in (action for action in visit if action.probability >= threshold):
+            if sets and sets[-1][-1].label == action.label and action.start - sets[-1][-1].end <= _PAUSE * window:
+                sets[-1].append(action)
+            else:
+                sets.append([action])
+        for parts in sets:
+            probability = fmean(part.probability for part in parts)
+            segments.append(
+                replace(parts[-1], start=parts[0].start, start_frame=parts[0].start_frame, probability=probability)
+            )
+    return sorted(segments, key=lambda segment: segment.start)
 
 
 def _counted(segment: Segment, people: np.ndarray, layout: Layout, fps: float, margin: int) -> Segment:

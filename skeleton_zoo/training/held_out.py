@@ -33,7 +33,7 @@ def measure(
     if not path.exists():
         raise FileNotFoundError(f"{path} does not exist.")
     card = _card(path, needed=data is None)
-    dataset = _benchmark(card, data, download)
+    dataset = benchmark = _benchmark(card, data, download)
     if card and dataset:
         protocol = card["protocol"]["name"]
         if fingerprint(dataset) != card["data"]["digest"]:
@@ -41,13 +41,17 @@ def measure(
     elif data is None:
         raise ValueError(f"{model} has no card that names a benchmark; give labelled clips with --data.")
     else:
-        dataset = own_dataset(data, {"likely": predictor(path).spec, **(reading or {})})
+        dataset = own_dataset(data, {"likely": predictor(model).spec, **(reading or {})})
         say(dataset[0].convention.describe(dataset.layout))
         protocol = next(iter(dataset.protocols), None)
         if card and not protocol and fingerprint(dataset) == card["data"]["digest"]:
             say(f"{model} was trained on these very clips, so the figure says nothing about new ones.")
     tests = {f"{dataset.name} {name}": test for name, test in folds_of(dataset, protocol)[-1].tests.items()}
-    results = {name: evaluate(path, test, **options) for name, test in (tests or {dataset.name: dataset}).items()}
+    # A card's figure is that of the weights; a user's clips get the file that `predict` would run.
+    results = {
+        name: evaluate(path if benchmark else model, test, **options)
+        for name, test in (tests or {dataset.name: dataset}).items()
+    }
     return results, not dataset.complete
 
 

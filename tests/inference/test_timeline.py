@@ -58,6 +58,13 @@ def test_a_segment_has_the_repetitions_that_count_finds(stored, performance):
     assert all(s.start_frame <= start < end <= s.end_frame for s in segments for start, end in s.spans)
 
 
+@pytest.mark.parametrize(("pause", "repetitions"), [(1.2, [3]), (5, [1, 1, 1])])
+def test_repeats_are_one_set_unless_the_pause_is_long(stored, performance, pause, repetitions):
+    squat = performance("squat")[0]
+    points = np.concatenate([squat, np.linspace(squat[-1], squat[0], round(30 * pause))] * 3)
+    assert [segment.repetitions for segment in zoo.timeline(stored, zoo.Clip(points, "coco17"))] == repetitions
+
+
 def test_an_unfamiliar_movement_gives_no_segment(wary_of_squats, performance):
     points, truth = performance(*SCRIPT)
     clip = zoo.Clip(points, "coco17")
