@@ -65,10 +65,8 @@ def adapt(
         options = {"depth_optional": blueprint.spec.depth_optional and layout.dims == 3} | options
     if classes is not None and (names := class_names(classes)) != blueprint.classes:
         idle = next((name for name in names if name.lower() in IDLE_NAMES), None)
-        blueprint, options = (
-            replace(blueprint, classes=names, unknown_below=0.0, familiarity={}),
-            {"idle_class": idle} | options,
-        )
+        blueprint = replace(blueprint, classes=names, unknown_below=0.0, familiarity={})
+        options = {"idle_class": idle} | options
     for option, value in options.items():
         if option in _SPEC_OPTIONS:
             blueprint = replace(blueprint, spec=replace(blueprint.spec, **{option: value}))

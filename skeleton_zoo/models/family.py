@@ -89,8 +89,8 @@ class Family:
     """Patterns for the weights that lose their meaning on other joints."""
     for_dims: Callable[[str, np.ndarray, Blueprint, Blueprint], np.ndarray | None] = lambda name, values, *_: values
     """A source's weight for a target with another number of coordinates. One that then does not fit starts afresh."""
-    afresh: Callable[[bool], Options] | None = None
-    """What `finetune` trains from nothing, given whether a mirror image is the same action. None tunes the weights."""
+    afresh: bool = False
+    """Whether `finetune` builds its own `few_shot` model in place of tuning this family's weights."""
     frozen_finetune: bool = False
     """Whether `finetune` leaves a trained backbone as it is and fits only the head, as tuning it would take an hour."""
     few_shot_recipe: Recipe | None = None

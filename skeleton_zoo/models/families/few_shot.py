@@ -71,6 +71,7 @@ FAMILY = Family(
     head=_head,
     recipe=Recipe(160, 1e-2, _AUGMENTATION, weight_decay=0.3, label_smoothing=0.05, balanced=True),
     on_benchmark=None,
+    afresh=True,
     for_layout=pocket_gcn.FAMILY.for_layout,
     joint_weights=[*pocket_gcn.FAMILY.joint_weights, *(f"{name}/*" for name in PROJECTIONS)],
 )

@@ -51,6 +51,9 @@ class Trainer:
         network.compile(fitting.optimizer_for(recipe, schedule), fitting.loss_for(recipe))
         self._network, self._steps, self._start = network, steps, fitting.values(fitting.state_of(network))
 
-    def train(self, batches: Batches, clips: np.ndarray) -> None:
+    def start_again(self) -> None:
         fitting.assign(fitting.state_of(self._network), self._start)
+
+    def train(self, batches: Batches, clips: np.ndarray) -> None:
+        self.start_again()
         fitting.fit(self._network, _Steps(batches, clips, self._steps), 1, callbacks=[fitting.RequireFinite()])

@@ -1,4 +1,4 @@
-"""Train the encoder: `python -m skeleton_zoo.training.few_shot.encoder pretrained/few_shot_encoder.npz`.
+"""Train the encoder: `python -m skeleton_zoo.training.few_shot.encoder FILE.npz`.
 
 It learns to tell which two of a batch's views show the same movement (Chen et al. 2020, SimCLR), so it needs no labels.
 """
