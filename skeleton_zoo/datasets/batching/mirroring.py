@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from skeleton_zoo.datasets.batching.augmentation import joints_in, mirrored
+from skeleton_zoo.datasets.batching.augmentation import mirrored
 from skeleton_zoo.datasets.dataset import Dataset
 from skeleton_zoo.skeletons import InputSpec, prepare
+from skeleton_zoo.skeletons.centring import centred, joints_in
 from skeleton_zoo.skeletons.layout import other_side
 
 NEVER = -1
 _FRAMES, _SLACK = 12, 3  # Frames compared, and how many earlier or later a match may be.
-_CLIPS_PER_CLASS, _MOST_CLIPS, _MOST_JOINTS = 12, 720, 21
+_CLIPS_PER_CLASS, _MOST_CLIPS, _MOST_JOINTS = 12, 360, 21
+_LEAST_LEAD, _LEAST_EXCESS = 0.1, 0.04
 
 
 @dataclass(frozen=True)
@@ -50,49 +52,67 @@ def choose_mirroring(
         twins = {index: words.index(other_side(words[index])) for index in sided if other_side(words[index]) in words}
         if not twins:
             return Mirroring(never, f"No mirroring: {classes[sided[0]]!r} names a side.")
-        a, b = next(iter(twins.items()))
-        reason = f"Sides matter: only pairs are mirrored, such as {classes[a]!r} to train as {classes[b]!r}."
-        return Mirroring(tuple(twins.get(index, NEVER) for index in same), reason)
-    if pair := _confused_pair(dataset, spec, classes):
-        return Mirroring(never, f"No mirroring: a mirrored {classes[pair[0]]!r} looks like {classes[pair[1]]!r}.")
+        return _only_pairs(twins, classes, "Sides matter")
+    if twins := _confused_pairs(dataset, spec, classes):
+        return _only_pairs(twins, classes, "Held-out clips show that sides matter")
     return Mirroring(same, "Mirrored clips keep their class, so either hand is recognised.")
 
 
-def _confused_pair(dataset: Dataset, spec: InputSpec, classes: Sequence[str]) -> tuple[int, int] | None:
-    """Two classes that differ clearly as they are, and hardly at all once one is mirrored."""
+def _only_pairs(twins: dict[int, int], classes: Sequence[str], why: str) -> Mirroring:
+    a, b = next(iter(twins.items()))
+    reason = f"{why}: only pairs are mirrored, such as {classes[a]!r} to train as {classes[b]!r}."
+    return Mirroring(tuple(twins.get(index, NEVER) for index in range(len(classes))), reason)
+
+
+def _confused_pairs(dataset: Dataset, spec: InputSpec, classes: Sequence[str]) -> dict[int, int]:
+    """Each class that another's mirror image can hardly be told from, although the two differ as they are."""
     labels = dataset.labels(classes)
     each = max(3, min(_CLIPS_PER_CLASS, _MOST_CLIPS // len(classes)))
     members = [np.flatnonzero(labels == label) for label in range(len(classes))]
     chosen = np.concatenate([found[:: max(1, len(found) // each)][:each] for found in members])
-    points = prepare(replace(spec, frames=_FRAMES, people=1), dataset.subset(chosen))[:, 0]
-    in_class = np.eye(len(classes))[labels[chosen]]
+    points = prepare(replace(spec, frames=_FRAMES, people=1, toolbox=None), dataset.subset(chosen))[:, 0]
+    images, in_class = mirrored(points, spec.layout), np.eye(len(classes))[labels[chosen]]
+    lead, stolen = _held_out_leads(points, images, in_class)
+    # A mirrored forehand is somewhat like a backhand, but both use one arm. Opposite limbs need much less proof.
+    excess = stolen - (0.8 - 0.7 * _opposite_limbs(points, images, in_class).clip(0)) * lead
+    excess = np.where(lead > _LEAST_LEAD, excess, 0)
+    best = excess.argmax(axis=1).tolist()
+    return {a: b for a, b in enumerate(best) if best[b] == a and excess[a, b] > _LEAST_EXCESS}
+
+
+def _opposite_limbs(points: np.ndarray, images: np.ndarray, in_class: np.ndarray) -> np.ndarray:
+    """For each pair of classes: 1 if the joints that move most in one are the other's twins, and -1 if the same."""
+    plain, flipped = (np.linalg.norm(np.diff(centred(each)[0], axis=1), axis=3).sum(axis=1) for each in (points, images))
+    sidedness = (plain - flipped) / (np.linalg.norm(plain - flipped, axis=1, keepdims=True) + 1e-12)
+    means = in_class.T @ sidedness / np.maximum(in_class.sum(axis=0), 1)[:, None]
+    return -means @ means.T
+
+
+def _held_out_leads(points: np.ndarray, images: np.ndarray, in_class: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair of classes: how far a held-out clip's own class leads the other, and how far its image does.
+
+    The scores are those of a kernel ridge regression in which each class's mirror image is a class of its own.
+    """
+    kernels = np.zeros((2, len(points), len(points)))
+    for plain, flipped in zip(_views(points), _views(images), strict=True):
+        distances = np.array([_distances(plain, plain), _distances(flipped, plain)])
+        if (usual := distances.mean()) > 1e-3:  # Still poses have no movement to compare.
+            kernels += np.exp(-distances / usual)
+    # By symmetry the regression falls into an even and an odd half. In each, holding a clip out has a closed form.
+    inverses = (np.linalg.inv(kernels[0] + sign * kernels[1] + 0.2 * np.eye(len(points))) for sign in (1, -1))
+    even, odd = (in_class - inverse @ in_class / inverse.diagonal()[:, None] for inverse in inverses)
     counts = in_class.sum(axis=0)
-    views = zip(_views(points), _views(mirrored(points, spec.layout)), strict=True)
-    # Shape tells which limb acts. Posture and travel, which it cannot see, vary more by person, so need more proof.
-    for (plain, flipped), (least_gap, most_left) in zip(views, ((0.12, 0.35), (0.5, 0.08), (0.5, 0.08)), strict=True):
-        apart = (
-            in_class.T @ _distances(plain, plain) @ in_class / np.maximum(np.outer(counts, counts) - np.diag(counts), 1)
-        )
-        apart_mirrored = in_class.T @ _distances(flipped, plain) @ in_class / np.maximum(np.outer(counts, counts), 1)
-        within = np.where(counts > 1, apart.diagonal(), apart[apart > 0].min(initial=np.inf) / 2)
-        within = (within[:, None] + within) / 2
-        gap = apart - within
-        confused = (
-            (gap > least_gap * within) & (apart_mirrored - within < most_left * gap) & (np.outer(counts, counts) > 0)
-        )
-        if confused.any():
-            a, b = np.unravel_index(np.argmax(confused * gap), gap.shape)
-            return int(a), int(b)
-    return None
+    plain, flipped = (in_class.T @ (even + sign * odd) / (2 * np.maximum(counts, 1)[:, None]) for sign in (1, -1))
+    lead, stolen = ((each + each.T) / 2 for each in (plain.diagonal()[:, None] - plain, flipped - plain))
+    # With one clip, nothing of its own class is left when it is held out.
+    lead = np.where(np.minimum.outer(counts, counts) == 1, 0.5, lead) * (1 - np.eye(len(counts)))
+    return lead, stolen
 
 
 def _views(points: np.ndarray) -> list[np.ndarray]:
     """Three descriptions (clips, frames, values): change of shape, posture, and velocity."""
-    seen = joints_in(points)[:, None, :, None]
-    count = np.maximum(seen.sum(axis=2, keepdims=True), 1)
-    posture = (points - points.sum(axis=2, keepdims=True) / count) * seen
-    size = np.sqrt((np.square(posture) / count).sum(axis=(2, 3), keepdims=True).mean(axis=1, keepdims=True))
-    size = np.where(size > 0, size, 1)
+    posture, size = centred(points)
+    seen, size = joints_in(points)[:, None, :, None], np.where(size > 0, size, 1)
     a, b = np.triu_indices(points.shape[2], 1)
     a, b = (side[:: max(1, points.shape[2] ** 2 // _MOST_JOINTS**2)] for side in (a, b))
     lengths = np.linalg.norm((points[:, :, a] - points[:, :, b]) * seen[:, :, a] * seen[:, :, b] / size, axis=-1)

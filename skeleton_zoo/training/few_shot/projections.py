@@ -12,7 +12,7 @@ from skeleton_zoo.skeletons.limbs import limbs
 
 import keras  # isort: skip  (after the layers, which start Keras quietly)
 
-ENCODER_WEIGHTS = SHIPPED / "encoder" / "few_shot_encoder.npz"
+ENCODER_WEIGHTS = SHIPPED / "few_shot_encoder.npz"
 _BY_LIMB = ("movement", "posture")
 _LEAST_VARIANCE = 0.05  # So that a joint which barely moves is not blown up into noise.
 
