@@ -74,15 +74,17 @@ def _confused_pairs(dataset: Dataset, spec: InputSpec, classes: Sequence[str]) -
     images, in_class = mirrored(points, spec.layout), np.eye(len(classes))[labels[chosen]]
     lead, stolen = _held_out_leads(points, images, in_class)
     # A mirrored forehand is somewhat like a backhand, but both use one arm. Opposite limbs need much less proof.
-    excess = stolen - (0.8 - 0.7 * _opposite_limbs(points, images, in_class).clip(0)) * lead
-    excess = np.where(lead > _LEAST_LEAD, excess, 0)
+    excess = stolen - (0.8 - 0.7 * _opposite_limbs(points, images, in_class).clip(0)) * lead.clip(_LEAST_LEAD)
+    np.fill_diagonal(excess, 0)
     best = excess.argmax(axis=1).tolist()
     return {a: b for a, b in enumerate(best) if best[b] == a and excess[a, b] > _LEAST_EXCESS}
 
 
 def _opposite_limbs(points: np.ndarray, images: np.ndarray, in_class: np.ndarray) -> np.ndarray:
     """For each pair of classes: 1 if the joints that move most in one are the other's twins, and -1 if the same."""
-    plain, flipped = (np.linalg.norm(np.diff(centred(each)[0], axis=1), axis=3).sum(axis=1) for each in (points, images))
+    plain, flipped = (
+        np.linalg.norm(np.diff(centred(each)[0], axis=1), axis=3).sum(axis=1) for each in (points, images)
+    )
     sidedness = (plain - flipped) / (np.linalg.norm(plain - flipped, axis=1, keepdims=True) + 1e-12)
     means = in_class.T @ sidedness / np.maximum(in_class.sum(axis=0), 1)[:, None]
     return -means @ means.T
@@ -105,7 +107,7 @@ def _held_out_leads(points: np.ndarray, images: np.ndarray, in_class: np.ndarray
     plain, flipped = (in_class.T @ (even + sign * odd) / (2 * np.maximum(counts, 1)[:, None]) for sign in (1, -1))
     lead, stolen = ((each + each.T) / 2 for each in (plain.diagonal()[:, None] - plain, flipped - plain))
     # With one clip, nothing of its own class is left when it is held out.
-    lead = np.where(np.minimum.outer(counts, counts) == 1, 0.5, lead) * (1 - np.eye(len(counts)))
+    lead = np.where(np.minimum.outer(counts, counts) == 1, 0.5, lead)
     return lead, stolen
 
 

@@ -12,11 +12,11 @@ _HELD_OUT = {
     "recordings": "on source recordings held out in turn (the same people may be in several)",
     "clips": "on held-out clips of the same people; expect less on new people",
 }
-_Z = 1.96
+_Z = 2.58  # 99% for independent clips. Clips of a few people are not independent.
 
 
 def interval(evaluation: Evaluation, share_trained: float) -> tuple[float, float]:
-    """Where the accuracy on such clips should lie: Wilson's 95% interval, with its top raised.
+    """Where the accuracy on such clips should lie: Wilson's interval, with its top raised.
 
     The tested models learnt from `share_trained` of the clips. Errors are taken to fall at most with its square.
     """
