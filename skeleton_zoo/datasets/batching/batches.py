@@ -59,6 +59,7 @@ class Batches:
             self._chances = filming.chances(dataset.entries, spec.idle_class) if balanced else None
             self._rhythms = np.array([entry.tags.get("rhythm", "once") for entry in dataset.entries])
             self._shown_by = np.array([entry.tags.get("shown_by", "legs") for entry in dataset.entries])
+            self._builds = np.array([filming.BUILDS[entry.tags.get("build", "estimator")] for entry in dataset.entries])
             self._seconds = np.array([clip.frames / (clip.fps or USUAL_FPS) for clip in dataset])
         self._dataset = dataset
         if spec.toolbox:
@@ -96,7 +97,7 @@ class Batches:
         labels = np.where(flip, self.mirror_labels[labels], labels)
         points = move(points, self.spec.layout, self.augmentation, random)
         if self.augmentation.filming:
-            points = filming.film(points[:, 0], self._shown_by[chosen], random)[:, None]
+            points = filming.film(points[:, 0], self._shown_by[chosen], self._builds[chosen], random)[:, None]
         return points, labels
 
     def _sample(self, chosen: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -1,8 +1,8 @@
 """Filming a batch on `BODY` as users' cameras and pose estimators would. What comes out is 2-D.
 
-Entries may have two tags. "rhythm" is "ongoing" where any second of a clip is still its action, "repeated" where the
+Entries may have three tags. "rhythm" is "ongoing" where any second of a clip is still its action, "repeated" where the
 action is usually done many times, and otherwise "once". "shown_by" names what must stay in view: "legs", "arms", the
-whole "body" above the knees, or "nothing".
+whole "body" above the knees, or "nothing". "build" is one of `BUILDS`.
 """
 
 from collections import Counter
@@ -18,6 +18,16 @@ from skeleton_zoo.skeletons.frames import fill_gaps
 
 _LONGEST_WINDOW = 5.5  # Seconds.
 _SIZE = 0.5  # A body's, in metres, which are the unit here.
+# Where each kind of source puts the joints, measured on the training sets, as shares of the height from ankle to head:
+# the heights of the hips and the shoulders, the widths of both, and the length of a forearm.
+BUILDS = {
+    "estimator": (0.51, 0.86, 0.135, 0.22, 0.155),
+    "markers": (0.53, 0.86, 0.115, 0.23, 0.15),
+    "kinect": (0.555, 0.805, 0.095, 0.215, 0.155),
+    "openni": (0.56, 0.85, 0.135, 0.21, 0.195),
+    "early kinect": (0.59, 0.81, 0.22, 0.22, 0.18),
+}
+_BUILD_CHANCES, _BUILD_SPREAD = (0.5, 0.05, 0.2, 0.2, 0.05), (0.015, 0.01, 0.015, 0.018, 0.01)
 _PARTS = np.array([joint.rpartition("_")[2] for joint in BODY.joints])
 _LEFT, _RIGHT = (np.array([joint.startswith(side) for joint in BODY.joints]) for side in ("left", "right"))
 _SIDES = _LEFT * 1.0 - _RIGHT
@@ -63,13 +73,13 @@ def cut_anywhere(positions: np.ndarray, rhythms: np.ndarray, seconds: np.ndarray
     return np.asarray(start[:, None] + length[:, None] * np.where(looped[:, None], around, positions))
 
 
-def film(points: np.ndarray, shown_by: np.ndarray, random: Random) -> np.ndarray:
+def film(points: np.ndarray, shown_by: np.ndarray, builds: np.ndarray, random: Random) -> np.ndarray:
     """Prepared (clips, frames, joints, coordinates) from another camera, through an estimator that makes mistakes."""
     seen = joints_in(points)
     points, size = centred(points)
     # Joints last, so that mixing them is one product.
     points = np.ascontiguousarray(points.transpose(0, 3, 1, 2)) * (_SIZE / np.maximum(size, 1e-6))
-    picture, far_side = _project(_other_build(points, seen, random), random)
+    picture, far_side = _project(_other_build(points, seen, builds, random), random)
     missing = ~seen[:, None] | _out_of_view(picture, far_side, shown_by, random)
     lost_too_much = _hides_the_action(picture, seen, missing, shown_by)
     missing[lost_too_much] = ~seen[lost_too_much, None]
@@ -82,23 +92,20 @@ def film(points: np.ndarray, shown_by: np.ndarray, random: Random) -> np.ndarray
     return np.pad(filled, ((0, 0), (0, 0), (0, 0), (0, points.shape[1] - 2)))
 
 
-def _other_build(points: np.ndarray, seen: np.ndarray, random: Random) -> np.ndarray:
-    """Sensors, annotators and estimators disagree on where the hips, the shoulders and the head are."""
-    count = len(points)
-    hips, shoulders, head = _of("hip") * 1.0, _of("shoulder") * 1.0, _of("head") * 1.0
+def _other_build(points: np.ndarray, seen: np.ndarray, builds: np.ndarray, random: Random) -> np.ndarray:
+    """Each body as some other sensor or estimator would place its joints, so that its build does not tell its set."""
+    count, usual = len(points), np.array(list(BUILDS.values()))
+    first, second = usual[random.choice(len(usual), (2, count), p=_BUILD_CHANCES)]
+    wanted = first + 0.5 * random.random((count, 1)) * (second - first) + random.normal(0, _BUILD_SPREAD, first.shape)
+    hips, shoulders, head, wrists = (_of(part) * 1.0 for part in ("hip", "shoulder", "head", "wrist"))
     spine = (shoulders - hips) / 2
-    moves = np.array(
-        [
-            np.outer(spine, hips),
-            np.outer(hips * _SIDES / 2, hips * _SIDES),
-            np.outer(shoulders * _SIDES / 2, shoulders * _SIDES),
-            np.outer(head - shoulders / 2, head),
-        ]
-    )
-    amounts = random.normal((-0.02, 0.05, 0, 0), (0.09, 0.22, 0.1, 0.18), (count, 4))
-    amounts[:, 3] -= 0.2 * points[:, 2:].any(axis=(1, 2, 3))  # A Kinect's head is higher than an estimator's.
-    mixing = np.tensordot(amounts * seen[:, _TRUNK | _of("head")].all(axis=1, keepdims=True), moves, 1)
-    points = points + points @ mixing.astype(np.float32)[:, None]
+    moves = [np.outer(spine, hips), np.outer(spine, shoulders + 0.6 * _ARMS)]
+    moves += [np.outer(pair * _SIDES / 2, pair * _SIDES) for pair in (hips, shoulders)]
+    moves += [np.diag(wrists) - np.roll(np.diag(wrists), -2, axis=0), np.outer(head - shoulders / 2, head)]
+    torsos = builds[:, 1:2] - builds[:, :1]
+    amounts = np.c_[(wanted - builds) / np.c_[torsos, torsos, builds[:, 2:]], random.normal(-0.04, 0.13, count)]
+    amounts *= np.transpose([seen[:, move.any(axis=1)].all(axis=1) for move in moves])
+    points = points + points @ np.tensordot(amounts, moves, 1).astype(np.float32)[:, None]
     points[:, :2, :, 0] += random.normal(0, (0.025, 0.01), (count, 2))[..., None].astype(np.float32)
     if points.shape[1] == 3:  # A nose is in front of the head, and some estimators give only that.
         across = points @ (shoulders * _SIDES).astype(np.float32)

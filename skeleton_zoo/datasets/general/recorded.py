@@ -16,6 +16,9 @@ from skeleton_zoo.skeletons.mapping import joint_map
 
 BENCHMARKS = (*everyday.SOURCES, "hdm05")
 CORPUS = ("penn_action", "fall_videos", "cmu", "ui_prmd", "cad60", "quaternius")
+BUILD_OF = dict.fromkeys(("utkinect", "utd_mhad", "nucla"), "kinect") | {"msr_action3d": "early kinect"}
+BUILD_OF |= dict.fromkeys(("florence", "kard", "sbu", "cad60"), "openni")
+BUILD_OF |= dict.fromkeys(("penn_action", "fall_videos"), "estimator")
 # The people who test, and those who set the threshold of `unknown`. Sets that name nobody hold out groups of files.
 TESTED = {"utd_mhad": ["8"], "sbu": ["s01s07", "s02s07", "s07s01", "s07s03"], "hdm05": ["tr"], "cad60": ["p4"]}
 TESTED |= {"fall_videos": ["B_D", "C_D", "S_D", "S_F"], "penn_action": ["last"], "cmu": ["09", "39", "55"]}
