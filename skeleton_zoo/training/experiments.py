@@ -91,7 +91,8 @@ def experiment_for(
         if mismatch(dataset.layout, blueprint.spec.layout, blueprint.spec.depth_optional):  # Such as NTU in 2-D.
             blueprint = blueprint_for(name, dataset.classes, dataset.layout)
         seconds = [clip.frames / clip.fps for clip in _some(dataset) if clip.fps]
-        blueprint = adapt(blueprint, duration=round(float(np.median(seconds)), 2)) if seconds else blueprint
+        if seconds and "duration" not in preset.options:
+            blueprint = adapt(blueprint, duration=round(float(np.median(seconds)), 2))
     usual = {**blueprint.spec.to_dict(), **blueprint.settings}
     for key in options.keys() & usual.keys():
         _check_kind(key, options[key], usual[key])

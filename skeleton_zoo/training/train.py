@@ -25,6 +25,8 @@ from skeleton_zoo.training.provenance import card_for
 if TYPE_CHECKING:
     from skeleton_zoo.layers import ActionModel
 
+_CALIBRATION = "calibration"  # The protocol whose test clips set the threshold of `unknown`.
+
 
 @dataclass(frozen=True)
 class Trained:
@@ -84,6 +86,13 @@ def train(
     write_weights(model, folder / runs.WEIGHTS)
     with hardware.precision_scope("float32"):
         stored = load(folder / runs.WEIGHTS)
+        if _CALIBRATION in experiment.dataset.protocols:
+            from skeleton_zoo.training.calibration import calibrated
+
+            [(_, held_out)] = experiment.dataset.splits(_CALIBRATION)
+            model = calibrated(stored, experiment.folds[-1].train, held_out, experiment.recipe, seed)
+            write_weights(model, folder / runs.WEIGHTS)
+            stored = load(folder / runs.WEIGHTS)
     results = {protocol: evaluate(stored, test) for protocol, test in experiment.folds[-1].tests.items()}
     card = card_for(experiment, results, used | {"devices": devices, "seed": seed}, stored.count_params())
     if experiment.protocol:

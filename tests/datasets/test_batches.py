@@ -53,7 +53,7 @@ def test_what_is_absent_stays_zero_under_every_augmentation(seed):
     for clip in flat:
         clip.points[:, :, 15:] = np.nan
     spec = InputSpec(LAYOUTS["coco17"].replace(dims=3), 8, people=2, depth_optional=True)
-    points, _ = batches(recipe_for("pocket_gcn_general").augmentation, flat, spec, seed=seed).batch(0, 0)
+    points, _ = batches(recipe_for("pocket_gcn").augmentation, flat, spec, seed=seed).batch(0, 0)
     assert np.isfinite(points).all()
     assert points[:, 0].any(axis=(1, 2, 3)).all()
     assert not (points[:, 1].any() or points[..., 15:, :].any() or points[..., 2].any())

@@ -10,7 +10,6 @@ from skeleton_zoo.skeletons.centring import joints_in
 from skeleton_zoo.skeletons.frames import segment_middles
 
 Random = np.random.Generator
-_LEGS = ("knee", "ankle", "foot", "heel", "toe")
 
 
 @dataclass(frozen=True)
@@ -43,10 +42,6 @@ class Augmentation:
     """The chance of keeping only every second, third or fourth frame, as a slow camera would."""
     mirror: float = 0.0
     """The chance of exchanging left and right."""
-    camera: float = 0.0
-    """The chance of looking as a webcam would: depth lost or distorted, and another aspect ratio."""
-    occlusion: float = 0.0
-    """The chance of losing the legs, and a quarter as often other joints."""
     filming: bool = False
     """Whether to cut windows anywhere and film them in 2-D, with a pose estimator's mistakes. For bodies only."""
 
@@ -113,8 +108,6 @@ def move(points: np.ndarray, layout: Layout, amounts: Augmentation, random: Rand
         has_axis = np.abs(points).reshape(count, -1, dims)[:, ::frames].any(axis=1)[:, None, None, None]
         points += random.standard_normal(points.shape, np.float32) * (level * has_axis)
     points = (points.reshape(count, -1, dims) @ _viewpoints(points, layout, amounts, random)).reshape(points.shape)
-    if amounts.occlusion:
-        seen = seen & _in_view(count, layout, amounts.occlusion, random)[:, None]
     return np.ascontiguousarray((points * seen[..., None, None]).swapaxes(2, 3))
 
 
@@ -166,22 +159,5 @@ def _viewpoints(points: np.ndarray, layout: Layout, amounts: Augmentation, rando
     views[flat] = np.eye(3)
     views[flat, 1, 0] = np.tan(np.radians(pitch[flat]))
     views = views @ rotations(2, roll) * np.exp(random.normal(0, amounts.stretch, (count, 1, 3)))
-    if amounts.camera:
-        webcam = random.random(count) < amounts.camera
-        # Coordinates from 0 to 1 squeeze a wide picture, and estimated depth is exaggerated and leans.
-        views[webcam, :, 0] *= np.exp(random.normal(-0.1, 0.25, (webcam.sum(), 1)))
-        views[webcam, :, 2] *= np.exp(random.normal(0.3, 0.3, (webcam.sum(), 1)))
-        views[webcam, :, 2] += random.normal(0, 0.25, (webcam.sum(), 1)) * views[webcam, :, 1]
-        views[flat | (webcam & (random.random(count) < 0.8)), :, 2] = 0
     axes = layout.to_sensor_axes
     return (axes @ views @ axes.T)[:, :dims, :dims].astype(np.float32)
-
-
-def _in_view(count: int, layout: Layout, chance: float, random: Random) -> np.ndarray:
-    """(count, joints): a camera that cuts off the legs and perhaps the hips, or loses single joints."""
-    legs = np.array([any(part in joint for part in _LEGS) for joint in layout.joints])
-    hips = np.array(["hip" in joint or joint == "pelvis" for joint in layout.joints])
-    draw = random.random((count, 1))
-    lost = (draw < chance) & legs | (draw < chance / 2) & hips
-    lost |= (random.random((count, 1)) < chance) & (random.random((count, len(legs))) < 0.12)
-    return ~lost | lost.all(axis=1, keepdims=True)

@@ -52,7 +52,7 @@ def chances(entries: Sequence[Entry], idle_class: str | None) -> np.ndarray:
     for (label, _), count in counts.items():
         variety[label] += count**0.5
     return np.array(
-        [(2 if key[0] == idle_class else 1) / (counts[key] * variety[key[0]] ** 0.7) ** 0.5 for key in keys]
+        [(1.5 if key[0] == idle_class else 1) / (counts[key] * variety[key[0]] ** 0.5) ** 0.5 for key in keys]
     )
 
 

@@ -9,7 +9,8 @@ from skeleton_zoo.datasets import corpus, everyday
 from skeleton_zoo.datasets.benchmarks.loading import load
 from skeleton_zoo.datasets.dataset import Dataset, Entry
 from skeleton_zoo.datasets.general import stretches
-from skeleton_zoo.datasets.general.actions import ACTION_OF, IDLE
+from skeleton_zoo.datasets.general.actions import IDLE
+from skeleton_zoo.datasets.general.labels import ACTION_OF
 from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.builtin import BODY
 from skeleton_zoo.skeletons.mapping import joint_map
@@ -28,7 +29,7 @@ _PENN_PART = 0.2  # Of each class's official test clips.
 
 
 def role(source: str, group: str) -> str:
-    """ "test", "calibrate" or "train"."""
+    """What a person or group is for: to "train", to "calibrate" or to "test"."""
     if group in TESTED.get(source, ["10"] if source != "cmu" else []):
         return "test"
     return "calibrate" if group in CALIBRATING.get(source, []) else "train"

@@ -5,6 +5,8 @@ from typing import Any
 
 from skeleton_zoo import graphs
 from skeleton_zoo.blueprint import Blueprint
+from skeleton_zoo.datasets.batching.augmentation import Augmentation
+from skeleton_zoo.datasets.general.actions import LEG_ACTIONS
 from skeleton_zoo.models.family import Family, Options, Preset, on_layout, softmax_head
 from skeleton_zoo.models.recipe import MILDER, MIRRORED, Recipe
 from skeleton_zoo.skeletons import Layout
@@ -156,16 +158,29 @@ def _afresh(either_hand: bool) -> Options:
 _SETTINGS = {"frames": 24, "view": "facing", "members": ["graph", "shape"], "graph_width": 32, "dropout": 0.4}
 _SETTINGS |= {"widths": [112, 112, 128, 160], "unseen_joints": [], "mirrored_classes": False}
 _SETTINGS |= {"any_camera": False, "leg_actions": []}
-# The general model must cope with any camera, any side and either hand.
-_ANY_CAMERA = replace(MIRRORED, jitter=0.5, yaw=180, stretch=0.07, limbs=0.12, camera=0.55, occlusion=0.25)
+# Filming cuts the windows, turns the camera and adds the noise.
+_FILMED = Augmentation(
+    jitter=0.3,
+    warp=0.25,
+    tilt=11,
+    stretch=0.07,
+    limbs=0.06,
+    posture=0.05,
+    vigour=0.12,
+    skip=0.2,
+    mirror=0.5,
+    filming=True,
+)
 _GENERAL = Preset(
     "pocket_gcn_general",
     "pocket_gcn",
-    "everyday",
+    "general",
     "people",
-    {"depth_optional": True, "members": ["graph"], "graph_width": 16, "widths": [160, 160, 192, 224], "dropout": 0.3},
-    recipe=Recipe(300, 6e-3, _ANY_CAMERA, batch_size=128, weight_decay=0.1, balanced=True),
-    pooled="skeleton_zoo.datasets.everyday:EVERYDAY",
+    {"frames": 32, "duration": 2.0, "windowed": True, "depth_optional": True, "estimated_depth": False}
+    | {"members": ["joints"], "widths": [128, 128, 160, 224], "dropout": 0.2}
+    | {"any_camera": True, "leg_actions": list(LEG_ACTIONS)},
+    recipe=Recipe(100, 6e-3, _FILMED, batch_size=128, weight_decay=0.1, balanced=True),
+    pooled="skeleton_zoo.datasets.general.pooling:GENERAL",
 )
 _FEW_CLIPS = replace(MILDER, jitter=0.5, tilt=15, stretch=0.15)
 
