@@ -11,8 +11,8 @@ from skeleton_zoo.models.recipe import Recipe
 from skeleton_zoo.training import fitting
 from skeleton_zoo.training.few_shot.familiarity import add_familiarity
 
-_UNKNOWN_BELOW = 0.01
-_TAUGHT, _HELD_OUT = 8192, 4096  # Augmented clips.
+_UNKNOWN_BELOW = 0.03
+_TAUGHT, _HELD_OUT = 6144, 4096  # Augmented clips.
 
 
 def calibrated(model: ActionModel, train: Dataset, held_out: Dataset, recipe: Recipe, seed: int) -> ActionModel:

@@ -15,12 +15,12 @@ Random = np.random.RandomState
 Arm = np.ndarray  # (frames or 1, 2, 3): the directions of the upper arm and the forearm.
 Arms = tuple[Arm | None, Arm | None]  # None leaves an arm as it was recorded.
 
-_FRAMES, _FPS = 64, 20
+_FRAMES, FPS = 64, 20
 _UPPER, _FORE, _MIDLINE = 0.29, 0.27, -0.17
 _TIME = np.linspace(0, 1, _FRAMES)
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
+def unit(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
 
 
@@ -29,7 +29,7 @@ def _vectors(*parts: np.ndarray | float) -> np.ndarray:
 
 
 def _arm(upper: np.ndarray, fore: np.ndarray) -> Arm:
-    return _unit(np.stack(np.broadcast_arrays(upper, fore), axis=1))
+    return unit(np.stack(np.broadcast_arrays(upper, fore), axis=1))
 
 
 def _raised(degrees: np.ndarray | float, forward: float) -> np.ndarray:
@@ -40,15 +40,15 @@ def _raised(degrees: np.ndarray | float, forward: float) -> np.ndarray:
 
 def _reaching(wrist: np.ndarray, flare: float, ahead: float = 0.05) -> Arm:
     """The arm whose wrist is at a place, with the elbow down, out by `flare` and forward by `ahead`."""
-    along, far = _unit(wrist), np.clip(np.linalg.norm(wrist, axis=1, keepdims=True), 0.1, _UPPER + _FORE - 0.005)
+    along, far = unit(wrist), np.clip(np.linalg.norm(wrist, axis=1, keepdims=True), 0.1, _UPPER + _FORE - 0.005)
     pole = np.array([flare, -1, ahead])
-    aside = _unit(pole - along * (along @ pole)[:, None])
+    aside = unit(pole - along * (along @ pole)[:, None])
     part = (far**2 + _UPPER**2 - _FORE**2) / (2 * far)
     elbow = part * along + np.sqrt(np.maximum(_UPPER**2 - part**2, 0)) * aside
     return _arm(elbow, far * along - elbow)
 
 
-def _beat(random: Random, fewest: float, most: float) -> np.ndarray:
+def beat(random: Random, fewest: float, most: float) -> np.ndarray:
     """From 0 to 1 and back, a number of times, at an uneven pace."""
     pace = _TIME + 0.03 * np.sin(random.uniform(3, 9) * _TIME + random.uniform(0, 6))
     return np.asarray(0.5 - 0.5 * np.cos(2 * np.pi * (random.uniform(fewest, most) * pace + random.rand())))
@@ -59,7 +59,7 @@ def _one_or_both(arm: Arm, chance: float, random: Random) -> Arms:
 
 
 def _wave(random: Random) -> Arms:
-    swing, plane = 2 * _beat(random, 1.5, 7) - 1, random.uniform(0, 35)
+    swing, plane = 2 * beat(random, 1.5, 7) - 1, random.uniform(0, 35)
     if random.rand() < 0.45:  # From the shoulder, above the head.
         upper = random.uniform(115, 145) + random.uniform(15, 50) * swing
         fore = upper + random.uniform(5, 40) + random.uniform(0, 30) * swing
@@ -71,7 +71,7 @@ def _wave(random: Random) -> Arms:
 
 
 def _clap(random: Random) -> Arms:
-    apart = _beat(random, 1.5, 8) * np.exp(random.uniform(np.log(0.06), np.log(0.65)))
+    apart = beat(random, 1.5, 8) * np.exp(random.uniform(np.log(0.06), np.log(0.65)))
     ahead = random.uniform(0.22, 0.45) * (1 - random.uniform(0, 1.2) * apart)
     wrist = _vectors(_MIDLINE + random.uniform(0.03, 0.07) + apart, random.uniform(-0.25, 0.08), ahead)
     arm = _reaching(wrist, random.uniform(0.1, 0.9))
@@ -81,9 +81,9 @@ def _clap(random: Random) -> Arms:
 def _punch(random: Random) -> Arms:
     guard = random.uniform((-0.1, -0.3, 0.05), (0.05, 0.08, 0.28))
     target = random.uniform((-0.2, -0.15, 0.42), (0.05, 0.15, 0.6))
-    beat, sharp, flare = _beat(random, 1, 6), random.uniform(1, 3), random.uniform(0.1, 0.9)
-    other = (1 - beat) * (random.rand() < 0.75)
-    first, second = (_reaching(guard + out[:, None] ** sharp * (target - guard), flare) for out in (beat, other))
+    reach, sharp, flare = beat(random, 1, 6), random.uniform(1, 3), random.uniform(0.1, 0.9)
+    other = (1 - reach) * (random.rand() < 0.75)
+    first, second = (_reaching(guard + out[:, None] ** sharp * (target - guard), flare) for out in (reach, other))
     return first, second
 
 
@@ -99,14 +99,14 @@ def _phone_call(random: Random) -> Arms:
 
 
 def _arm_raise(random: Random) -> Arms:
-    angle, plane = 10 + random.uniform(65, 105) * _beat(random, 0.9, 2.2), random.choice([8, 85]) + random.normal(0, 8)
+    angle, plane = 10 + random.uniform(65, 105) * beat(random, 0.9, 2.2), random.choice([8, 85]) + random.normal(0, 8)
     return _one_or_both(_arm(_raised(angle, plane), _raised(angle + random.uniform(0, 15), plane + 8)), 0.7, random)
 
 
 def _arm_curl(random: Random) -> Arms:
-    beat, plane, top = _beat(random, 0.9, 2.5), random.uniform(65, 95), random.uniform(110, 145)
+    curl, plane, top = beat(random, 0.9, 2.5), random.uniform(65, 95), random.uniform(110, 145)
     lift = random.uniform(0, 25)
-    first, second = (_arm(_raised(5 + lift * up, 60), _raised(15 + top * up, plane)) for up in (beat, 1 - beat))
+    first, second = (_arm(_raised(5 + lift * up, 60), _raised(15 + top * up, plane)) for up in (curl, 1 - curl))
     return first, (first, first, second, None)[random.randint(4)]
 
 
@@ -136,32 +136,13 @@ _RESTS = ((0.04, -0.54, 0.04), (0.02, -0.38, 0.03), (-0.13, -0.42, 0.16), (-0.13
 _HELD_OUT = (0, -0.05, 0.54)
 
 
-def _there_and_back(start: float, end: float, ramp: float) -> np.ndarray:
+def there_and_back(start: float, end: float, ramp: float) -> np.ndarray:
     rise = np.clip(np.minimum(_TIME - start, end - _TIME) / ramp, 0, 1)
     return np.asarray(rise * rise * (3 - 2 * rise))
 
 
-def _frames_of(body: Clip) -> np.ndarray:
+def frames_of(body: Clip) -> np.ndarray:
     return sample(fill_gaps(body.points[0]).reshape(body.frames, -1), _FRAMES).reshape(_FRAMES, -1, 3)
-
-
-def bow(body: Clip, random: Random) -> Clip:
-    """Someone who was recorded standing bends at the hips and rises, with the arms at their sides or hanging."""
-    from scipy.spatial.transform import Rotation
-
-    points = _frames_of(body)
-    hips = points[:, [BODY.index("left_hip"), BODY.index("right_hip")]]
-    forward = _unit(np.cross([0, 1, 0], (hips[:, 1] - hips[:, 0]).mean(axis=0)))
-    effort = _there_and_back(random.uniform(0, 0.15), random.uniform(0.85, 1), random.uniform(0.25, 0.35))
-    turn = np.radians(random.uniform(30, 95)) * effort[:, None] * np.cross([0, 1, 0], forward)
-    above, middle = BODY.index("left_hip"), hips.mean(axis=1, keepdims=True)
-    bent = middle + (points[:, :above] - middle) @ Rotation.from_rotvec(turn).as_matrix().swapaxes(1, 2)
-    shoulders = np.tile([BODY.index("left_shoulder"), BODY.index("right_shoulder")], 2)
-    hanging = points[:, 3:above] + (bent - points[:, :above])[:, shoulders]
-    bent[:, 3:] += random.choice([0, 1, random.rand()]) * (hanging - bent[:, 3:])
-    points[:, :above] = bent
-    points[:, : above + 2] -= forward * (_metre(points) * random.uniform(0.03, 0.18) * effort[:, None, None])
-    return Clip(points, BODY, fps=_FPS, label="bow", subject=body.subject, source=f"{body.source} (generated bow)")
 
 
 def gesture(action: str, body: Clip, random: Random) -> Clip:
@@ -170,16 +151,21 @@ def gesture(action: str, body: Clip, random: Random) -> Clip:
     effort = np.ones(_FRAMES)
     if random.rand() < from_rest:
         start, end, ramp = random.uniform(0, 0.25), random.uniform(0.85, 1.3), random.uniform(0.12, 0.32)
-        effort = _there_and_back(start, end, ramp)
-    moved = _with_arms(_frames_of(body), move(random), effort, random)
-    return Clip(moved, BODY, fps=_FPS, label=action, subject=body.subject, source=f"{body.source} (generated arms)")
+        effort = there_and_back(start, end, ramp)
+    moved = _with_arms(frames_of(body), move(random), effort, random)
+    return Clip(moved, BODY, fps=FPS, label=action, subject=body.subject, source=f"{body.source} (generated arms)")
 
 
-def with_resting_arms(clip: Clip, random: Random) -> Clip:
-    """A 3-D clip on `BODY` with the arms held in some other way, so that its legs must tell the action."""
-    places = (*_RESTS, _HELD_OUT) if clip.label == "squat" else _RESTS
+def with_resting_arms(clip: Clip, random: Random, effort: np.ndarray | None = None) -> Clip:
+    """A 3-D clip on `BODY` with the arms held in some other way, so that its legs must tell the action.
+
+    `effort` is how far they are there in each frame, from 0 to 1.
+    """
+    places = (*_RESTS, _HELD_OUT, _HELD_OUT, _HELD_OUT) if clip.label == "squat" else _RESTS
     arm = _reaching(places[random.randint(len(places))] + random.normal(0, 0.03, (1, 3)), random.uniform(0.2, 2))
-    points = _with_arms(fill_gaps(clip.points[0]), (arm, arm), np.ones(clip.frames), random)
+    points = _with_arms(
+        fill_gaps(clip.points[0]), (arm, arm), np.ones(clip.frames) if effort is None else effort, random
+    )
     return Clip(points, BODY, fps=clip.fps, label=clip.label, subject=clip.subject, source=f"{clip.source} (arms held)")
 
 
@@ -189,22 +175,22 @@ def _with_arms(points: np.ndarray, arms: Arms, effort: np.ndarray, random: Rando
         points[:, [BODY.index(f"{s}_{part}") for s in ("left", "right")]] for part in ("shoulder", "hip")
     )
     spine = (shoulders - hips).mean(axis=1)
-    up = _unit(_unit(spine) + np.array([0, 0.5, 0]))
-    forward = _unit(np.cross(up, shoulders[:, 1] - shoulders[:, 0]))
-    lengths = np.array([_UPPER, _FORE * random.uniform(0.9, 1.25)]) * _metre(points)
+    up = unit(unit(spine) + np.array([0, 0.5, 0]))
+    forward = unit(np.cross(up, shoulders[:, 1] - shoulders[:, 0]))
+    lengths = np.array([_UPPER, _FORE * random.uniform(0.9, 1.25)]) * metre(points)
     for side, outward, arm in zip(("right", "left"), (1, -1), arms, strict=True):
         if arm is not None:
             joints = [BODY.index(f"{side}_{part}") for part in ("shoulder", "elbow", "wrist")]
             axes = np.stack([outward * np.cross(forward, up), up, forward], axis=1)
-            recorded, share = _unit(np.diff(points[:, joints], axis=1)), effort[:, None, None]
+            recorded, share = unit(np.diff(points[:, joints], axis=1)), effort[:, None, None]
             # A rising forearm swings forward, and does not pass through the elbow.
             swing = np.sin(np.pi * share) * forward[:, None] * np.array([[0.1], [0.6]])
-            bones = _unit((1 - share) * recorded + share * ((arm + random.normal(0, 0.04, (2, 3))) @ axes) + swing)
+            bones = unit((1 - share) * recorded + share * ((arm + random.normal(0, 0.04, (2, 3))) @ axes) + swing)
             points[:, joints[1:]] = points[:, joints[:1]] + np.cumsum(bones * lengths[:, None], axis=1)
     return points
 
 
-def _metre(points: np.ndarray) -> float:
+def metre(points: np.ndarray) -> float:
     """A metre in the clip's units, from the upper arms and the width of the shoulders."""
     pairs = (("left_shoulder", "right_shoulder"), ("left_shoulder", "left_elbow"), ("right_shoulder", "right_elbow"))
     spans = (points[:, BODY.index(a)] - points[:, BODY.index(b)] for a, b in pairs)

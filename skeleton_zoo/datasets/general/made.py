@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from skeleton_zoo.datasets import derived_clips
-from skeleton_zoo.datasets.general import arms
+from skeleton_zoo.datasets.general import arms, bending
 from skeleton_zoo.datasets.general.actions import ARM_ACTIONS, IDLE
 from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.builtin import BODY
 
 _EACH = 400
+_BENDS = {"bow": bending.bow, "squat": bending.squat}
 _STANDING_AT_FIRST = ("wave", "clap", "bow", "arm raise", "squat", "phone call", "drink", "throw")
 _BOTH_SIDES_ALIKE = ("push-up", "sit-up", "pull-up", "squat", "bench press", "clean and jerk", "jump rope")
 _REVERSED = {"sit down": "stand up", "stand up": "sit down"}
@@ -48,11 +49,11 @@ def generated(clips: Sequence[Clip], random: np.random.RandomState) -> Iterator[
     """Generated actions, each with the index of the real 3-D clip that lent its body."""
     labels = np.array([clip.label if clip.layout.dims == 3 and clip.seen.all() else "" for clip in clips])
     standing = [at for at, clip in enumerate(clips) if labels[at] in _STANDING_AT_FIRST and _arms_hang(clip)]
-    for action in (*arms.GESTURES, "bow"):
+    for action in (*arms.GESTURES, *_BENDS):
         for index in random.choice(standing, _EACH):
             body = derived_clips.held_pose(clips[index], 0, random)
-            if action == "bow":
-                yield index, arms.bow(body, random)
+            if action in _BENDS:
+                yield index, _BENDS[action](body, random)
                 continue
             if action in ("punch", "clap") and random.rand() < 0.4:  # The body sways and twists as it really does.
                 index = random.choice(np.flatnonzero(labels == action))

@@ -84,7 +84,8 @@ GENERAL = Benchmark(
         "of files (Penn Action), so a person there may also be in training. The sets' labels are merged by name. "
         "Stretches of CMU, CAD-60 and the fall videos are model-labelled, by keywords and by rules on posture. `none` "
         "is learnt from real people who stand, sit, lie and work at a desk, and from poses held still. Training also "
-        "has clips made from real ones: seated, with the arms held otherwise, and with generated gestures and bows. "
+        "has clips made from real ones: seated, with the arms held otherwise, and with generated gestures, bows and "
+        "squats. "
         "These weights have seen test people of every benchmark above, so never start a model for one from here."
     ),
 )
