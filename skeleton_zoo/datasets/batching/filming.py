@@ -179,6 +179,9 @@ def _estimated(picture: np.ndarray, seen: np.ndarray, shown_by: np.ndarray, rand
     clips = np.repeat(np.flatnonzero(_some(random, 0.2, count)), 3)
     stray = random.integers(frames, size=len(clips)), random.integers(joints, size=len(clips))
     picture[clips, :, stray[0], stray[1]] += random.normal(0, 0.12, (len(clips), 2))
+    # For a moment the estimator finds someone else, or a body that is not there.
+    astray = _stretches(count, frames, 0.2, random) & _some(random, 0.08, count)[:, None]
+    picture = np.where(astray[:, None, :, None], np.roll(picture, 1, axis=0), picture)
 
     confused = (_some(random, 0.12, count)[:, None] & _LEGS) | _some(random, 0.08, count)[:, None]
     when = _stretches(count, frames, 0.4, random) | _some(random, 0.3, count)[:, None]

@@ -61,7 +61,8 @@ def _one_or_both(arm: Arm, chance: float, random: Random) -> Arms:
 def _wave(random: Random) -> Arms:
     swing, plane = 2 * beat(random, 1.5, 7) - 1, random.uniform(0, 35)
     if random.rand() < 0.45:  # From the shoulder, above the head.
-        upper = random.uniform(115, 145) + random.uniform(15, 50) * swing
+        top, sweep = random.uniform(145, 180), random.uniform(15, 70)
+        upper = top + sweep * (swing - 1)
         fore = upper + random.uniform(5, 40) + random.uniform(0, 30) * swing
         return _one_or_both(_arm(_raised(upper, plane), _raised(fore, plane)), 0.6, random)
     upper = random.uniform(20, 110) + random.uniform(0, 12) * swing
