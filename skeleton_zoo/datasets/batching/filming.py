@@ -1,7 +1,7 @@
 """Filming a batch on `BODY` as users' cameras and pose estimators would. What comes out is 2-D.
 
 Entries may have three tags. "rhythm" is "ongoing" where any second of a clip is still its action, "repeated" where the
-action is usually done many times, and otherwise "once". "shown_by" names what must stay in view: "legs", "arms", the
+action is usually done many times, and otherwise "once". "shown_by" names what must stay in view: "feet", "legs", "arms", the
 whole "body" above the knees, or "nothing". "build" is one of `BUILDS`.
 """
 
@@ -139,10 +139,11 @@ def _out_of_view(picture: np.ndarray, far_side: np.ndarray, shown_by: np.ndarray
     count, _, frames, joints = picture.shape
     close_up = _some(random, np.where(shown_by == "nothing", 0.4, 0.3 * (shown_by == "arms")), count)
     shoulders = picture[:, 1][..., _of("shoulder")].mean(axis=(1, 2))
-    edge = np.where(close_up, shoulders - random.uniform(0.1, 0.9, count), -np.inf)
+    edge = np.where(close_up, shoulders - random.uniform(0.1, 1.1, count), -np.inf)
     missing = picture[:, 1] < edge[:, None, None]
-    lost = (close_up | _some(random, 0.1 * (shown_by != "legs"), count))[:, None] & _LEGS
-    lost |= _some(random, 0.08, count)[:, None] & _of("ankle")
+    no_knees = (close_up & _some(random, 0.75, count)) | _some(random, 0.1, count)
+    lost = (no_knees & ~np.isin(shown_by, ("legs", "feet")))[:, None] & _LEGS
+    lost |= (close_up | _some(random, 0.1 * (shown_by != "feet"), count))[:, None] & _of("ankle")
     lost |= _some(random, 0.03, count)[:, None] & _of("head")
     hidden = (_some(random, 0.3, count)[:, None] & _ARMS) | (_some(random, 0.12, count)[:, None] & _LEGS)
     lost |= hidden & far_side & (random.random((count, joints)) < 0.8)
@@ -163,7 +164,7 @@ def _hides_the_action(picture: np.ndarray, seen: np.ndarray, missing: np.ndarray
     acting = np.where(seen, picture[:, 1].max(axis=1), -np.inf)[:, wrists].argmax(axis=1)
     no_hand = in_view[:, wrists][np.arange(len(seen)), acting] < 0.4
     no_legs = in_view[:, _LEGS].max(axis=1) < 0.5
-    return np.asarray((no_hand & (shown_by == "arms")) | (no_legs & (shown_by == "legs")) | ((in_view > 0).sum(1) < 3))
+    return np.asarray((no_hand & (shown_by == "arms")) | (no_legs & np.isin(shown_by, ("legs", "feet"))) | ((in_view > 0).sum(1) < 3))
 
 
 def _estimated(picture: np.ndarray, seen: np.ndarray, shown_by: np.ndarray, random: Random) -> np.ndarray:

@@ -15,6 +15,8 @@ LEG_ACTIONS = _names(
     "walk, jog, sit down, stand up, kick, squat, lunge, tie shoe, jump, jumping jack, jump rope, dance"
 )
 """Never named without a knee or an ankle in view."""
+FOOT_ACTIONS = _names("kick, tie shoe, jump, jumping jack, jump rope, dance")
+"""Never named without an ankle in view: estimators report knees that are just below the picture."""
 ARM_ACTIONS = _names("""
     wave, clap, drink, phone call, check watch, throw, punch, push, cross arms, arm curl, arm raise, basketball shot,
     put on jacket, take off jacket""")

@@ -6,7 +6,7 @@ from typing import Any
 from skeleton_zoo import graphs
 from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.datasets.batching.augmentation import Augmentation
-from skeleton_zoo.datasets.general.actions import LEG_ACTIONS
+from skeleton_zoo.datasets.general.actions import FOOT_ACTIONS, LEG_ACTIONS
 from skeleton_zoo.models.family import Family, Options, Preset, on_layout, softmax_head
 from skeleton_zoo.models.recipe import MILDER, MIRRORED, Recipe
 from skeleton_zoo.skeletons import Layout
@@ -122,7 +122,8 @@ def member_features(per_joint: Any, path: Any, distances: Any, blueprint: Bluepr
 def _head(features: Any, blueprint: Blueprint) -> Any:
     """With `mirrored_classes`, it scores each class's mirror image apart, and then adds the two.
 
-    Without a knee or an ankle in view, the scores of `leg_actions` go to the idle class.
+    `leg_actions` has the classes that need a knee or an ankle in view, and then those that need an ankle. Without,
+    their scores go to the idle class.
     """
     import keras
 
@@ -133,11 +134,12 @@ def _head(features: Any, blueprint: Blueprint) -> Any:
     scores = softmax_head(features, blueprint, members=members, outputs=len(blueprint.classes) * (1 + mirrored))
     scores = MergeMirrored(dtype="float32")(scores) if mirrored else scores
     spec, classes = blueprint.spec, blueprint.classes
-    legs = [index for index, joint in enumerate(spec.layout.joints) if joint.endswith(("knee", "ankle"))]
-    # Other classes are the user's own, even where a name is the same.
-    if (named := blueprint.settings["leg_actions"]) and {*named, spec.idle_class} <= set(classes) and legs:
-        rule = NeedsJoints(joints=legs, classes=[*map(classes.index, named)], otherwise=classes.index(spec.idle_class))
-        return rule(scores, *keras.utils.get_source_inputs(features))
+    for parts, named in zip((("knee", "ankle"), ("ankle",)), blueprint.settings["leg_actions"], strict=False):
+        joints = [index for index, joint in enumerate(spec.layout.joints) if joint.endswith(parts)]
+        if joints and {*named, spec.idle_class} <= set(classes):  # Otherwise the classes are a user's own.
+            idle = classes.index(str(spec.idle_class))
+            rule = NeedsJoints(joints=joints, classes=[*map(classes.index, named)], otherwise=idle)
+            scores = rule(scores, *keras.utils.get_source_inputs(features))
     return scores
 
 
@@ -178,7 +180,7 @@ _GENERAL = Preset(
     "people",
     {"frames": 32, "duration": 2.0, "windowed": True, "depth_optional": True, "estimated_depth": False}
     | {"members": ["joints"], "widths": [128, 128, 192, 224], "dropout": 0.3}
-    | {"any_camera": True, "leg_actions": list(LEG_ACTIONS)},
+    | {"any_camera": True, "leg_actions": [list(LEG_ACTIONS), list(FOOT_ACTIONS)]},
     recipe=Recipe(100, 6e-3, _FILMED, batch_size=128, weight_decay=0.1, balanced=True),
     pooled="skeleton_zoo.datasets.general.pooling:GENERAL",
 )
