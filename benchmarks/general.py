@@ -62,7 +62,8 @@ def held_out():
 
 
 def labels(model, clips):
-    return [prediction.label for prediction in zoo.classify(model, clips)]
+    """A clip in which the estimator found nobody counts as a mistake."""
+    return [zoo.classify(model, clip).label if clip.seen.any() else "nobody" for clip in clips]
 
 
 def table(model, groups):
@@ -71,9 +72,8 @@ def table(model, groups):
         said = labels(model, clips)
         wrong = Counter(f"{clip.label} as {it}" for clip, it in zip(clips, said, strict=True) if it != clip.label)
         right, mistakes = len(clips) - wrong.total(), ", ".join(f"{what} {n}" for what, n in wrong.most_common(4))
-        print(
-            f"| {name} | {right} of {len(clips)} | {100 * right / len(clips):.1f} | {said.count('unknown')} | {mistakes} |"
-        )
+        figures = f"{right} of {len(clips)} | {100 * right / len(clips):.1f} | {said.count('unknown')}"
+        print(f"| {name} | {figures} | {mistakes} |")
 
 
 def by_class(name, clips):
@@ -126,7 +126,7 @@ def at_rest(model):
     tested = [
         c for c, e in zip(fall_videos, fall_videos.entries, strict=True) if e.tags["group"] in TESTED["fall_videos"]
     ]
-    falls, others = ([c for c in tested if c.label == label and c.seen.any()] for label in ("fall", "no fall"))
+    falls, others = ([c for c in tested if c.label == label] for label in ("fall", "no fall"))
     signs, idle = recordings("signs_holistic"), [clip for clip in held_out() if clip.label == IDLE]
     desk = [clip for clip in corpus.load("cad60") if clip.subject in TESTED["cad60"]]
     groups = {
@@ -138,7 +138,7 @@ def at_rest(model):
     }
     table(model, groups)
     hours = sum(clip.frames / clip.fps for clip in others) / 3600
-    alarms = sum(segment.label == "fall" for clip in others for segment in zoo.timeline(model, clip))
+    alarms = sum(segment.label == "fall" for clip in others if clip.seen.any() for segment in zoo.timeline(model, clip))
     print(f"\nFalse falls in {hours:.2f} h: {labels(model, others).count('fall')} clips; {alarms} in timelines.")
     print(f"Leg actions in {len(signs)} close-ups: {sum(label in LEG_ACTIONS for label in labels(model, signs))}.")
 

@@ -1,8 +1,8 @@
 """Filming a batch on `BODY` as users' cameras and pose estimators would. What comes out is 2-D.
 
 Entries may have three tags. "rhythm" is "ongoing" where any second of a clip is still its action, "repeated" where the
-action is usually done many times, and otherwise "once". "shown_by" names what must stay in view: "feet", "legs", "arms", the
-whole "body" above the knees, or "nothing". "build" is one of `BUILDS`.
+action is usually done many times, and otherwise "once". "shown_by" names what must stay in view: "feet", "legs",
+"arms", the whole "body" above the knees, or "nothing". "build" is one of `BUILDS`.
 """
 
 from collections import Counter
@@ -164,7 +164,9 @@ def _hides_the_action(picture: np.ndarray, seen: np.ndarray, missing: np.ndarray
     acting = np.where(seen, picture[:, 1].max(axis=1), -np.inf)[:, wrists].argmax(axis=1)
     no_hand = in_view[:, wrists][np.arange(len(seen)), acting] < 0.4
     no_legs = in_view[:, _LEGS].max(axis=1) < 0.5
-    return np.asarray((no_hand & (shown_by == "arms")) | (no_legs & np.isin(shown_by, ("legs", "feet"))) | ((in_view > 0).sum(1) < 3))
+    return np.asarray(
+        (no_hand & (shown_by == "arms")) | (no_legs & np.isin(shown_by, ("legs", "feet"))) | ((in_view > 0).sum(1) < 3)
+    )
 
 
 def _estimated(picture: np.ndarray, seen: np.ndarray, shown_by: np.ndarray, random: Random) -> np.ndarray:
