@@ -73,7 +73,7 @@ GENERAL = Benchmark(
     where="each of " + ", ".join(_SOURCES),
     layout=BODY,
     classes=actions.CLASSES,
-    clips=1,
+    clips=21903,
     splitters={
         "people": _protocol(lambda entry: entry.tags["role"] == "test"),
         "without_kard": _protocol(lambda entry: entry.tags["source"] == "kard", left_out="kard"),
