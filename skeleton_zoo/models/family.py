@@ -93,4 +93,3 @@ class Family:
     """Whether `finetune` builds its own `few_shot` model in place of tuning this family's weights."""
     frozen_finetune: bool = False
     """Whether `finetune` leaves a trained backbone as it is and fits only the head, as tuning it would take an hour."""
-    few_shot_recipe: Recipe | None = None

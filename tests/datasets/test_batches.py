@@ -77,7 +77,7 @@ def both_sides(left, right):
     [
         (CLIPS, (0, 1, 2)),
         (both_sides("kickLeft", "kickRight"), (1, 0, NEVER)),
-        (both_sides("a", "b"), (NEVER,) * 3),
+        (both_sides("a", "b"), (1, 0, NEVER)),
         (both_sides("left kick", "other"), (NEVER,) * 3),
     ],
 )
@@ -97,4 +97,5 @@ def test_real_left_and_right_classes_are_noticed_without_their_names(recordings,
         archive.extractall(tmp_path, [name for name in archive.namelist() if name.endswith("sequence1.csv")])
     combat = zoo.datasets.from_folder(tmp_path)
     hidden = Dataset([clip.replace(label=str(combat.classes.index(clip.label))) for clip in combat])
-    assert set(choose_mirroring(hidden, SPEC, hidden.classes).labels) == {NEVER}
+    by_name = choose_mirroring(combat, SPEC, combat.classes).labels
+    assert choose_mirroring(hidden, SPEC, hidden.classes).labels == by_name

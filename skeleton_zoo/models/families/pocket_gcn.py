@@ -7,8 +7,8 @@ from skeleton_zoo import graphs
 from skeleton_zoo.blueprint import Blueprint
 from skeleton_zoo.datasets.batching.augmentation import Augmentation
 from skeleton_zoo.datasets.general.actions import FOOT_ACTIONS, LEG_ACTIONS
-from skeleton_zoo.models.family import Family, Options, Preset, on_layout, softmax_head
-from skeleton_zoo.models.recipe import MILDER, MIRRORED, Recipe
+from skeleton_zoo.models.family import Family, Preset, on_layout, softmax_head
+from skeleton_zoo.models.recipe import MIRRORED, Recipe
 from skeleton_zoo.skeletons import Layout
 from skeleton_zoo.skeletons.builtin import BODY
 from skeleton_zoo.skeletons.layout import SENSOR_AXES
@@ -150,13 +150,6 @@ def _for_layout(blueprint: Blueprint, layout: Layout) -> Blueprint:
     return replace(blueprint, spec=body) if is_body(layout) else blueprint
 
 
-def _afresh(either_hand: bool) -> Options:
-    # Change of shape hardly sees which way a movement goes, which helps only where either hand may act.
-    members = ["graph", "joints", "shape", "shape"] if either_hand else ["joints", "motion", "motion", "shape"]
-    small = {"graph_width": 16, "widths": [64] * 3, "frames": 16, "any_camera": False, "leg_actions": []}
-    return small | {"members": members, "mirrored_classes": either_hand}
-
-
 _SETTINGS = {"frames": 24, "view": "facing", "members": ["graph", "shape"], "graph_width": 32, "dropout": 0.4}
 _SETTINGS |= {"widths": [112, 112, 128, 160], "unseen_joints": [], "mirrored_classes": False}
 _SETTINGS |= {"any_camera": False, "leg_actions": []}
@@ -184,7 +177,6 @@ _GENERAL = Preset(
     recipe=Recipe(100, 6e-3, _FILMED, batch_size=128, weight_decay=0.1, balanced=True),
     pooled="skeleton_zoo.datasets.general.pooling:GENERAL",
 )
-_FEW_CLIPS = replace(MILDER, jitter=0.5, tilt=15, stretch=0.15)
 
 FAMILY = Family(
     architectures={"pocket_gcn": _SETTINGS},
@@ -194,6 +186,5 @@ FAMILY = Family(
     presets=[_GENERAL, replace(_GENERAL, name="pocket_gcn_general_without_kard", protocol="without_kard")],
     for_layout=_for_layout,
     joint_weights=["*_graph/edges", "*_graph/bias", "*_input_norm/*", "*_pose/*", "*_pose_norm/*"],
-    afresh=_afresh,
-    few_shot_recipe=Recipe(1, 1e-2, _FEW_CLIPS, weight_decay=0.3, label_smoothing=0.05, balanced=True),
+    afresh=True,
 )
