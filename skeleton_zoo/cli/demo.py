@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> None:
         clips = [{"acted": action, "label": found.label, "scores": found.scores} for action, found in results]
         print(json.dumps({"model": arguments.model, "synthetic": True, "clips": clips}, indent=2))
         return
-    print(f"{arguments.model} on synthetic clips: a generated figure that the model was not trained or tuned on.\n")
+    print(f"{arguments.model} on synthetic clips: a generated figure that the model was not trained on.\n")
     print(f"{'acted':<8}highest scores")
     for action, found in results:
         best = sorted(found.scores.items(), key=lambda item: -item[1])[:3]
