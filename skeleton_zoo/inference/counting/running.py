@@ -1,5 +1,7 @@
 """The count so far of a live stream."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,7 +13,8 @@ from skeleton_zoo.skeletons import Layout
 from skeleton_zoo.skeletons.builtin import as_layout
 from skeleton_zoo.skeletons.clip import mark_missing
 
-_EVERY_SECONDS = 0.3
+_EVERY_SECONDS, _AT_REST_SECONDS = 0.3, 3
+_STILL = 0.025  # In body sizes.
 _MEMORY_SECONDS = 2 * LONGEST_SECONDS
 _MEMORY_REPETITIONS = 20  # Half of these are enough to know a set and its rhythm by.
 
@@ -41,7 +44,7 @@ class RunningCount:
         if not (self._frames - 1) % self._step:
             self._recent[0, self._samples] = np.nan if pose is None else pose
             self._samples += 1
-            if self._samples - self._counted >= _EVERY_SECONDS * self._rate or self._samples == self._recent.shape[1]:
+            if self._samples == self._recent.shape[1] or self._due(self._recent[0, self._counted : self._samples]):
                 self._recount(self._recent)
         return self.count
 
@@ -59,6 +62,14 @@ class RunningCount:
         if self._recent is None or pose.shape != self._recent.shape[2:]:
             raise ValueError(f"A pose of {self._layout.name} is ({joints}, {self._layout.dims}), not {pose.shape}.")
         return pose
+
+    def _due(self, new: np.ndarray) -> bool:
+        """Counting takes longest at rest, where noise makes many loops and there is nothing to find."""
+        if len(new) % math.ceil(_EVERY_SECONDS * self._rate):
+            return False
+        seen = new[:, ~np.isnan(new[..., 0]).any(axis=0)]
+        still = seen.size and seen.var(axis=0).mean() < _STILL**2 * seen[0].var(axis=0).mean()
+        return not still or len(new) >= _AT_REST_SECONDS * self._rate
 
     def _recount(self, recent: np.ndarray) -> None:
         mark_missing(recent[:, self._counted : self._samples], self._layout)
