@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import skeleton_zoo as zoo
+from skeleton_zoo.datasets import synthetic
 from skeleton_zoo.models.families.graph_blocks import STREAMS
 from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.preparation import prepare_samplings
@@ -82,7 +83,7 @@ def test_a_picture_of_unknown_size_is_moved_to_where_ntus_people_stand(reference
 
 
 def test_new_classes_keep_the_backbone_and_learn(reference):
-    clips = [zoo.datasets.synthetic.clip(action, seed=seed) for action in ("wave", "squat") for seed in range(4)]
+    clips = [synthetic.clip(action, seed=seed) for action in ("wave", "squat") for seed in range(4)]
     dataset, source = zoo.datasets.Dataset(clips), reference.model("stgcn", "joint")
     model = reference.load("stgcn", classes=dataset.classes)
     assert not model.is_trained()
