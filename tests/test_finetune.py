@@ -201,10 +201,10 @@ def test_a_parts_say_never_depends_on_the_fold_that_it_is_tested_on():
     """The first part is right only in fold 0, and the second only in fold 1."""
     labels, folds = np.tile([0, 1], 10), np.repeat([0, 1], 10)
     opinions = np.eye(2)[np.stack([labels ^ folds, labels ^ folds ^ 1], axis=1)]
-    held_out = HeldOut(np.arange(20), labels, folds, opinions, np.zeros(20), classes=2)
+    held_out = HeldOut(np.arange(20), labels, folds, opinions, np.zeros(20), sizes=np.array([10, 10]))
     assert held_out.shares().tolist() == [0.5, 0.5]
     assert (held_out.predicted() != labels).all()
-    assert held_out.share_trained(labels) == 0.5
+    assert held_out.share_trained == 0.5
 
 
 def test_the_interval_is_wilsons_when_nearly_every_clip_was_learnt_from():

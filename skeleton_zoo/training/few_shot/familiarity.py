@@ -7,8 +7,9 @@ import numpy as np
 
 from skeleton_zoo.layers import ActionModel
 from skeleton_zoo.layers.action_model import FAMILIARITY
-from skeleton_zoo.layers.familiarity import KNOTS, Familiarity
+from skeleton_zoo.layers.familiarity import Familiarity
 from skeleton_zoo.models.building import compile_for_users
+from skeleton_zoo.training.few_shot.calibration import expected_quantiles
 from skeleton_zoo.training.few_shot.examples import Examples, with_decoys
 from skeleton_zoo.training.few_shot.network import features_of
 from skeleton_zoo.training.few_shot.readout import Readout
@@ -28,27 +29,21 @@ def add_familiarity(
     examples, features = Examples(run(points), targets, clips), run(held_out)
     readout = Readout.fit(examples, [slice(0, features.shape[1])], len(model.classes))
     likeness = readout.opinions(features)[:, 0].max(axis=1) + readout.closeness(features)
-    return with_familiarity(model, readout, *readout.combined(np.ones(1)), likeness, unknown_below)
+    return with_familiarity(model, readout, *readout.combined(np.ones(1)), expected_quantiles(likeness), unknown_below)
 
 
 def with_familiarity(
-    model: ActionModel, readout: Readout, kernel: Any, bias: Any, likeness: np.ndarray, unknown_below: float
+    model: ActionModel, readout: Readout, kernel: Any, bias: Any, knots: np.ndarray, unknown_below: float
 ) -> ActionModel:
-    """The model with a `Familiarity` layer, in place of any that it has, on the scale of held-out clips' `likeness`."""
+    """The model with a `Familiarity` layer, in place of any that it has, whose scale is these quantiles of likeness."""
     width, prototypes = readout.prototypes.shape
     sizes = {"outputs": len(bias), "prototypes": prototypes, "width": width}
     scores = model.get_layer(FAMILIARITY).input[0] if model.blueprint.familiarity else model.output
     layer = Familiarity(**sizes, name=FAMILIARITY)
     scores, _ = layer(scores, model.backbone.output)
-    knots, sharpness = scale_of(likeness)
+    sharpness = np.array([12 / max(knots.std(), 0.05)])  # Just enough blur to smooth the steps between knots.
     layer.set_weights([kernel, bias, readout.centre, readout.scale, readout.prototypes, knots, sharpness, np.ones(1)])
     blueprint = replace(model.blueprint, familiarity=sizes, unknown_below=unknown_below)
     result = ActionModel(model.input, scores, blueprint, name=model.name)
     compile_for_users(result)
     return result
-
-
-def scale_of(likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Quantiles, and how sharply each one counts. The fewer the clips, the more they are blurred."""
-    blur = 0.7 * max(float(likeness.std()), 0.05) / len(likeness) ** (1 / 3)
-    return np.quantile(likeness, (np.arange(KNOTS) + 0.5) / KNOTS), np.array([1 / blur])

@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from skeleton_zoo.training.few_shot.methods import Fitted
 
 UNKNOWN_BELOW = 0.08
-# How much less familiar a new person looks than a held-out clip of someone known, in that score's standard deviations.
-_NEW_PERSON = {"subjects": 0.0, "recordings": 0.0, "clips": 0.3}
 
 
 def finetune(
@@ -88,15 +86,14 @@ def finetune_quietly(
     with seeded(seed):
         model = rebuild(blueprint, source, arrays, blueprint.architecture, head=False)
         fitted = getattr(methods, method)(methods.Lesson(model, dataset, batches, recipe))
-    model = _with_unknown(model, fitted)
-    held_out = fitted.held_out
+    model, held_out = _with_unknown(model, fitted, method), fitted.held_out
     estimate = Evaluation(model.classes, held_out.labels, fitted.predicted) if len(held_out.clips) else None
     model.report = FinetuneReport(
         evaluation=estimate,
         held_out=fitted.kind,
         start=start,
         mirroring=mirroring.reason,
-        interval=None if estimate is None else interval(estimate, held_out.share_trained(dataset.labels())),
+        interval=None if estimate is None else interval(estimate, held_out.share_trained),
         kept=1 - model.blueprint.unknown_below,
         shares=dict(zip(fitted.parts, held_out.shares().tolist(), strict=True)),
         test=None if test is None else evaluate(model, test),
@@ -145,14 +142,20 @@ def _starting_point(name_or_model: Any, dataset: Dataset) -> tuple[Blueprint, di
     return blueprint_for("few_shot", dataset.classes, dataset.layout), {}, "afresh", start
 
 
-def _with_unknown(model: "ActionModel", fitted: "Fitted") -> "ActionModel":
+def _with_unknown(model: "ActionModel", fitted: "Fitted", method: str) -> "ActionModel":
     from skeleton_zoo.models.building import compile_for_users
+    from skeleton_zoo.training.few_shot.calibration import USUAL, expected_quantiles
     from skeleton_zoo.training.few_shot.familiarity import with_familiarity
 
     if not len(likeness := fitted.held_out.likeness()):
         model.blueprint = replace(model.blueprint, unknown_below=0.0)
         compile_for_users(model)
         return model
-    likeness -= _NEW_PERSON[fitted.kind] * likeness.std()
+    knots = expected_quantiles(
+        likeness,
+        new_people=fitted.kind == "subjects",
+        share_trained=fitted.held_out.share_trained,
+        usual=USUAL if method == "afresh" else None,
+    )
     kernel, bias = fitted.readout.combined(fitted.held_out.shares())
-    return with_familiarity(model, fitted.readout, kernel, bias, likeness, model.blueprint.unknown_below)
+    return with_familiarity(model, fitted.readout, kernel, bias, knots, model.blueprint.unknown_below)

@@ -52,7 +52,12 @@ class HeldOut:
     folds: np.ndarray
     opinions: np.ndarray
     closeness: np.ndarray
-    classes: int
+    sizes: np.ndarray
+    """How many clips each class has, held out or not."""
+
+    @property
+    def classes(self) -> int:
+        return len(self.sizes)
 
     def shares(self, without_fold: int | None = None) -> np.ndarray:
         """Each part's say. One that is blind to these classes, as movement is to held poses, gets little."""
@@ -61,10 +66,11 @@ class HeldOut:
         skill = np.maximum((right.sum(axis=0) + 1) / (used.sum() + 1) - 1 / self.classes, 0.01) ** 2
         return skill / skill.sum()
 
-    def share_trained(self, every_label: np.ndarray) -> float:
+    @property
+    def share_trained(self) -> float:
         """The share of its class's clips that the model which judged a clip had learnt from, on average."""
         alike = (self.folds * self.classes + self.labels).astype(int)
-        return float(1 - np.mean(np.bincount(alike)[alike] / np.bincount(every_label)[self.labels]))
+        return float(1 - np.mean(np.bincount(alike)[alike] / self.sizes[self.labels]))
 
     def predicted(self) -> np.ndarray:
         return self._winners(self._joint_opinions())

@@ -95,7 +95,7 @@ class Lesson:
         opinions, closeness = map(np.concatenate, zip(nothing, *map(judge, groups), strict=True))
         clips = np.concatenate([np.zeros(0, int), *groups])
         labels = self.batches.labels[clips]
-        return kind, HeldOut(clips, labels, folds[clips], opinions, closeness, len(self.model.classes))
+        return kind, HeldOut(clips, labels, folds[clips], opinions, closeness, np.bincount(self.batches.labels))
 
 
 def afresh(lesson: Lesson) -> Fitted:
