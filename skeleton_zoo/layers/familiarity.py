@@ -27,6 +27,7 @@ class Familiarity(keras.layers.Layer):
     def __init__(self, outputs: int, prototypes: int, width: int, **kwargs: Any) -> None:
         super().__init__(**kwargs | {"dtype": "float32"})
         self.sizes = {"outputs": outputs, "prototypes": prototypes, "width": width}
+        self._announced = False
 
     def build(self, scores_shape: tuple[Any, ...], features_shape: tuple[Any, ...]) -> None:
         def fixed(name: str, *shape: int) -> Any:
@@ -40,7 +41,9 @@ class Familiarity(keras.layers.Layer):
 
     def call(self, scores: Any, features: Any, training: bool = False) -> tuple[Any, Any]:
         if training:
-            say("Training turns `unknown` off for this model. `finetune` makes one that has it.")  # Once, when traced.
+            if not self._announced:  # Keras may trace this several times.
+                self._announced = True
+                say("Training turns `unknown` off for this model. `finetune` makes one that has it.")
             self.active.assign(ops.zeros(1))
         compared = (features[:, -self.sizes["width"] :] - self.centre) * self.scale
         compared *= ops.rsqrt(ops.sum(compared * compared, axis=1, keepdims=True) + 1e-9)
