@@ -1,4 +1,4 @@
-"""The size of `show`'s pages, the processor time to write them, and the time that Chromium takes to draw them.
+"""The size of `show`'s pages, and the processor time to write them and for Chromium to draw them.
 
 python benchmarks/pages.py RECORDINGS
 
@@ -44,8 +44,12 @@ if __name__ == "__main__":
             started = time.process_time()
             assert main(["show", *words, "-o", str(output)]) == 0
             written, page = time.process_time() - started, browser.new_page(offline=True)
+            tools = page.context.new_cdp_session(page)
+            tools.send("Performance.enable")
             page.goto(output.as_uri())
             page.locator("#clock:empty").wait_for(state="detached")
-            drawn = page.evaluate("performance.now()") / 1000
+            drawn = next(
+                m["value"] for m in tools.send("Performance.getMetrics")["metrics"] if m["name"] == "ProcessTime"
+            )
             page.close()
             print(f"{name}: {output.stat().st_size / 1e6:.2f} MB, written in {written:.1f} s, drawn in {drawn:.1f} s")

@@ -11,7 +11,6 @@ from skeleton_zoo.inference.classify import UNKNOWN, classify
 from skeleton_zoo.inference.counting import count
 from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.inference.timeline import timeline
-from skeleton_zoo.inference.tracks import USUAL_FPS
 from skeleton_zoo.plot import html, lanes
 from skeleton_zoo.plot.clips import chosen_frames
 from skeleton_zoo.plot.packing import MOST_VALUES, frame_step
@@ -19,6 +18,7 @@ from skeleton_zoo.plot.playback import clock
 from skeleton_zoo.plot.player import Playlist, followed, playable, player
 from skeleton_zoo.plot.style import counted, described_layout
 from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.frames import USUAL_FPS
 
 _LONGEST_WHOLE = 3  # In typical actions. A longer recording is more than one thing.
 

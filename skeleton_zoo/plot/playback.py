@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from skeleton_zoo.inference.windows import USUAL_FPS
 from skeleton_zoo.plot.style import FAINT, GRID, INK
+from skeleton_zoo.skeletons.frames import USUAL_FPS
 
 MOST_FRAMES = 300
 _MOST_POINTS = 60_000  # Crowds get fewer frames, so that no recording makes a heavy page.

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from skeleton_zoo.evaluation.clips import plain_spelling
-from skeleton_zoo.inference.tracks import USUAL_FPS, followed_people
+from skeleton_zoo.inference.tracks import followed_people
 from skeleton_zoo.plot import bodies, html
 from skeleton_zoo.plot.lanes import Lane
 from skeleton_zoo.plot.packing import packed
 from skeleton_zoo.plot.style import FAINT, PALETTE
 from skeleton_zoo.skeletons import Clip, Layout
+from skeleton_zoo.skeletons.frames import USUAL_FPS
 
 Playable = dict[str, Any]
 
