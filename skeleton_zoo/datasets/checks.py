@@ -11,6 +11,7 @@ import numpy as np
 from skeleton_zoo._util.messages import progress
 from skeleton_zoo.datasets.dataset import Dataset, as_dataset
 from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.spec import IDLE_NAMES
 
 UNEVEN = 3
 """How many times larger than another a class may be."""
@@ -126,8 +127,9 @@ def _class_sizes(dataset: Dataset) -> Iterator[Finding]:
         yield Finding("empty classes", "These classes have no usable clip, so a model cannot learn them.", empty)
     if np.count_nonzero(sizes) < 2:
         yield Finding("one class", "A model needs at least two classes to tell apart.")
-    if (outnumbered := (sizes > 0) & (UNEVEN * sizes < sizes.max())).any():
-        largest = f"{dataset.classes[sizes.argmax()]} has {sizes.max():,} clips, over {UNEVEN} times as many as these"
+    acts = sizes * [name.casefold() not in IDLE_NAMES for name in dataset.classes]  # Most of any recording is idle.
+    if (outnumbered := (sizes > 0) & (UNEVEN * sizes < acts.max())).any():
+        largest = f"{dataset.classes[acts.argmax()]} has {acts.max():,} clips, over {UNEVEN} times as many as these"
         advice = "A model will lean towards it, and plain accuracy will hide that: look at the mean per class."
         yield Finding("uneven classes", f"The class {largest}. {advice}", listed(outnumbered))
     if (small := (sizes > 0) & (sizes < FEWEST_CLIPS)).any():

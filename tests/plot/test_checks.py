@@ -42,6 +42,7 @@ def test_copies_are_found_even_when_padded(clips):
 def test_class_sizes(clips):
     assert found(clips[:7]) == {"small classes": ("clap: 2",)}
     assert found(clips[:6]) == {"uneven classes": ("clap: 1",), "small classes": ("clap: 1",)}
+    assert "uneven classes" not in found([*(clip.replace(label="None") for clip in clips[:5]), clips[5]])
     assert found(clips[:5]) == {"one class": ()}
 
 
