@@ -1,6 +1,7 @@
 """One recording as a page: the player, with a model's timeline and the file's own labels under it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from skeleton_zoo.plot.playback import clock
 from skeleton_zoo.plot.player import Playlist, followed, playable, player
 from skeleton_zoo.plot.style import counted, described_layout
 from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.preparation import NobodyError
 from skeleton_zoo.skeletons.frames import USUAL_FPS
 
 _LONGEST_WHOLE = 3  # In typical actions. A longer recording is more than one thing.
@@ -49,8 +51,9 @@ def clip_page(
         said = lanes.model_lanes(segments, frames.start, in_view, part.people)
         quiet += filter(None, [timeline_options.get("idle_class") or run.spec.idle_class])
         if part.frames / (part.fps or USUAL_FPS) <= _LONGEST_WHOLE * run.spec.duration:
-            whole = classify(run, part)
-            notes.insert(0, f"Taken as one action, the model says {whole.label} ({lanes.certainty(whole)}).")
+            with suppress(NobodyError):  # Only joints that the model does not read may be in view.
+                whole = classify(run, part)
+                notes.insert(0, f"Taken as one action, the model says {whole.label} ({lanes.certainty(whole)}).")
     elif in_view and not own:
         said = lanes.count_lanes(count(part).spans, frames)
 
