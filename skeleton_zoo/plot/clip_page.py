@@ -19,8 +19,8 @@ from skeleton_zoo.plot.playback import clock
 from skeleton_zoo.plot.player import Playlist, followed, playable, player
 from skeleton_zoo.plot.style import counted, described_layout
 from skeleton_zoo.skeletons import Clip
-from skeleton_zoo.skeletons.preparation import NobodyError
 from skeleton_zoo.skeletons.frames import USUAL_FPS
+from skeleton_zoo.skeletons.preparation import NobodyError
 
 _LONGEST_WHOLE = 3  # In typical actions. A longer recording is more than one thing.
 
