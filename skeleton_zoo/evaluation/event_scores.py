@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from statistics import median
 from typing import Any
 
@@ -44,15 +44,21 @@ class EventTally:
         self._delays: dict[str, list[float]] = {name: [] for name in classes}
         self._events, self._reports, self._well_placed = Counter[str](), Counter[str](), Counter[str]()
 
-    def add(self, name: str, seconds: float, events: list[Event], reports: list[Event], *, grace: float) -> None:
-        """A report finds an event of its class and person that it overlaps, or follows within `grace` seconds."""
+    def add(
+        self, name: str, seconds: float, events: list[Event], reports: list[Event], *, grace: float = 0, lag: float = 0
+    ) -> None:
+        """A report finds an event of its class and person that it overlaps, or follows within `grace` seconds.
+
+        For segment F1, reports are first moved back by `lag` seconds.
+        """
         self.seconds += seconds
         self._events.update(event.label for event in events)
         self._reports.update(report.label for report in reports)
         found = _paired(events, reports, lambda e, r: r.start < e.end + grace and r.end > e.start, grace)
         for event, report in found.items():
             self._delays[events[event].label].append(reports[report].start - events[event].start)
-        self._well_placed.update(events[event].label for event in _paired(events, reports, _well_placed, 0))
+        moved = [replace(report, start=report.start - lag, end=report.end - lag) for report in reports]
+        self._well_placed.update(events[event].label for event in _paired(events, moved, _well_placed, 0))
         for kind, each, right in (("missed", events, set(found)), ("false alarm", reports, set(found.values()))):
             self.mistakes += [{"file": name, "kind": kind} | asdict(e) for at, e in enumerate(each) if at not in right]
 

@@ -13,7 +13,7 @@ from skeleton_zoo._util.messages import listed, progress, say
 from skeleton_zoo.datasets.recordings import LabelledRecording, labelled_recordings
 from skeleton_zoo.evaluation.clips import plain_spelling
 from skeleton_zoo.evaluation.event_scores import Event, EventEvaluation, EventTally
-from skeleton_zoo.inference.live_scores import LiveScores
+from skeleton_zoo.inference.live_scores import LAG, LiveScores
 from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.inference.timeline import actions_in, likely_segments
 from skeleton_zoo.inference.tracks import checked_fps, followed_people
@@ -71,9 +71,9 @@ def evaluate_timeline(
         found, shown = list(actions_in(scorer, people)), _shown_live(scorer, people, list(live))
         for least, tally in offline.items():
             segments = [Event(s.label, s.start, s.end, s.person) for s in likely_segments(found, least, scorer.window)]
-            tally.add(clip.name, clip.frames / fps, events, segments, grace=0)
+            tally.add(clip.name, clip.frames / fps, events, segments)
         for least, tally in live.items():
-            tally.add(clip.name, clip.frames / fps, events, shown[least], grace=_GRACE)
+            tally.add(clip.name, clip.frames / fps, events, shown[least], grace=_GRACE, lag=LAG * scorer.window)
     only_test = len(tested) < len(everything)
     return EventEvaluation(len(tested), only_test, offline, live, chosen[0], chosen[1], dict(untaught))
 

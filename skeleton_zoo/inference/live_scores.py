@@ -10,6 +10,7 @@ from skeleton_zoo.skeletons.people import subjects
 
 # Lengths are in windows, a window being as long as a typical action.
 _SCALES = (0.6, 1.2)
+LAG = 0.6  # A label follows its action by about this much.
 _KEPT = 2.0
 _WARM_UP = 0.5
 _STEP = 0.1

@@ -10,12 +10,10 @@ import numpy as np
 from skeleton_zoo.formats.rows import FrameReader
 from skeleton_zoo.inference.classify import Prediction
 from skeleton_zoo.inference.counting import RunningCount
-from skeleton_zoo.inference.live_scores import LiveScores, Watched
+from skeleton_zoo.inference.live_scores import LAG, LiveScores, Watched
 from skeleton_zoo.inference.windows import LIVE_THRESHOLD, WindowScorer, checked_threshold
 from skeleton_zoo.skeletons import Layout
 from skeleton_zoo.skeletons.frames import USUAL_FPS
-
-_LAG = 0.6  # Windows by which a label outlasts its action.
 
 
 @dataclass
@@ -127,7 +125,7 @@ class Recognizer:
         assert self._layout is not None
         first = state.counted_until.get(action)
         if first is None or self._now - first > watched.kept:  # More than a flicker, so leave out the action before.
-            first = max(state.counted_until.values(), default=0) - self._scorer.frames(_LAG)
+            first = max(state.counted_until.values(), default=0) - self._scorer.frames(LAG)
         state.counted_until[action] = self._now + 1
         for slot, poses in enumerate(watched.since(max(first, watched.arrival))):
             if (action, slot) not in state.counters:
