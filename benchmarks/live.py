@@ -96,7 +96,7 @@ def untaught(folder: Path) -> None:
     ]
     cases = {
         f"{', '.join(half)} | the other combat actions": (partial, [_without(each, half) for each in recordings]),
-        "all combat actions | UTKinect": (whole, utkinect),
+        "all combat actions | UTKinect, every other recording": (whole, utkinect[::2]),
         "all combat actions | CAD-60, every eighth take": (whole, list(corpus.load("cad60")[::8])),
     }
     print("| taught | shown | minutes | unknown | timeline, a minute | live, a minute |\n|---|---|--:|---|--:|--:|")

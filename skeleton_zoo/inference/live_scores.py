@@ -58,7 +58,7 @@ class Watched:
         if self.scores[best] >= threshold:
             if best == self._scorer.idle:
                 return None
-            if self.familiarity >= self._scorer.run.unknown_below:
+            if self.familiarity >= self._scorer.least_familiarity:
                 return best
         return shown if shown is not None and self.scores[shown] >= _RELEASE * threshold else None
 

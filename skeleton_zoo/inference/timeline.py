@@ -153,7 +153,7 @@ def _actions(scorer: WindowScorer, points: np.ndarray) -> Iterator[tuple[int, in
             scores, familiarity = whole[:-1], whole[-1]
         else:
             scores, familiarity = along[first:last].mean(axis=0), np.quantile(familiar_along[first:last], 0.75)
-        if familiarity >= scorer.run.unknown_below:
+        if familiarity >= scorer.least_familiarity:
             yield start, end, scores
 
 

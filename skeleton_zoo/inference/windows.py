@@ -10,7 +10,6 @@ from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.inference.classify import NOT_FINITE
 from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.skeletons import Clip, Layout
-from skeleton_zoo.skeletons.frames import USUAL_FPS as USUAL_FPS
 from skeleton_zoo.skeletons.motion import LEAST_MOTION, motion
 from skeleton_zoo.skeletons.preparation import NobodyError, prepare_clip
 
@@ -49,6 +48,8 @@ class WindowScorer:
         self.min_motion = usual if min_motion is None else min_motion
         if not self.min_motion >= 0:
             raise ValueError(f"min_motion must be zero or more, not {min_motion}.")
+        # A recording offers a model many stretches, and some look familiar by chance. So it asks about twice as much.
+        self.least_familiarity = 1 - (1 - self.run.unknown_below) ** 2
         self.longest_gap = math.ceil(_LONGEST_GAP * fps)
 
     def watch(self, layout: Layout, name: str) -> None:
