@@ -113,7 +113,7 @@ def _rests(recordings: list[LabelledRecording]) -> list[stills.Run]:
 
 
 def _protocols(entries: list[Entry]) -> dict[str, Protocol]:
-    """A protocol for test/ and one for val/. Clips in neither train."""
+    """A protocol for test/ and one for val/, which is the test if it stands alone. Clips in neither train."""
     counts = Counter(entry.tags["split"] or "train" for entry in entries)
 
     def tested_on(side: str) -> Protocol:
@@ -125,4 +125,4 @@ def _protocols(entries: list[Entry]) -> dict[str, Protocol]:
     sides = [side for side in ("test", "validation") if counts[side] and counts["train"]]
     if sides:
         say(f"The data has its own split: {', '.join(f'{counts[side]:,} {side}' for side in ['train', *sides])} clips.")
-    return {side: tested_on(side) for side in sides}
+    return {name: tested_on(side) for name, side in zip(("test", "validation"), sides, strict=False)}

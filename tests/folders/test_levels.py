@@ -21,7 +21,7 @@ from skeleton_zoo.formats import pose_files
 def test_train_and_test_become_a_split(tmp_path, form, sides):
     dataset = from_folder(fill(tmp_path, " ".join(form.format(*each) for each in product(sides.split(), "ab"))))
     assert dataset.classes == ["a", "b"]
-    for part, side in zip(dataset.splits()[0], sides.split(), strict=True):
+    for part, side in zip(dataset.splits("test")[0], sides.split(), strict=True):
         assert [f"/{side}/" in clip.source for clip in part] == [True, True]
 
 
