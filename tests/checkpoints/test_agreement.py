@@ -115,3 +115,16 @@ def test_hagrid_tells_gestures_apart_in_files_and_in_a_videos_pixels(beside_data
     for size, convention in ((1, None), ((640, 480), Convention(estimator="hands"))):
         clips = [zoo.Clip(points * size, "hand21", convention=convention) for points in poses]
         assert [model.classes.index(each.label) for each in zoo.classify(model, clips)] == [33, 28, 20]
+
+
+def test_finetuning_hagrid_keeps_its_backbone_and_learns_new_names(beside_data):
+    random, source = np.random.default_rng(0), zoo.load(beside_data("checkpoints/hagrid.pth"))
+    poses = {"one": hand(1), "two": hand(1, 2), "yes": thumb_up()}
+    clips = [
+        zoo.Clip(pose + random.normal(0, 0.004, (10, 21, 2)) + random.normal(0, 0.05, 2), "hand21", label=label)
+        for _ in range(8)
+        for label, pose in poses.items()
+    ]
+    model = zoo.finetune(source, clips[:12])
+    np.testing.assert_allclose(zoo.embed(model, clips[:2]), zoo.embed(source, clips[:2]), atol=1e-5)
+    assert zoo.evaluate(model, clips[12:]).accuracy > 0.9

@@ -15,7 +15,8 @@ FAMILIES = ["deep_stgc", "ggcn", "pocket_gcn"]
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_every_architecture_starts_uniform_fits_and_survives_saving(architecture, clips, tmp_path):
     keras.utils.set_random_seed(0)
-    model = zoo.load(architecture, classes=clips.classes, layout=clips.layout, frames=4)
+    sizes = {"widths": [6], "strides": [1]} if architecture in ("stgcn", "stgcnpp", "ctrgcn") else {}
+    model = zoo.load(architecture, classes=clips.classes, layout=clips.layout, frames=4, **sizes)
     batch = zoo.prepare(model, clips)
     assert model.input_shape == (None, *batch.shape[1:])
     assert_allclose(model(batch), np.full((6, 3), 1 / 3), atol=1e-6)
