@@ -54,6 +54,8 @@ def performance():
 @pytest.fixture(scope="session")
 def with_random_head():
     def build(architecture="pocket_gcn", layout="kinect20", **options):
+        if architecture in ("stgcn", "stgcnpp", "ctrgcn"):  # Their ten blocks take long to trace.
+            options = {"widths": [6, 12], "strides": [1, 2]} | options
         model = zoo.load(architecture, classes=["a", "b", "c", "d"], layout=layout, **options)
         kernel = model.get_layer("head").kernel
         kernel.assign(np.random.default_rng(0).normal(0, 2 / kernel.shape[0] ** 0.5, kernel.shape).astype("float32"))
