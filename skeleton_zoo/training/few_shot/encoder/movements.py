@@ -48,7 +48,9 @@ class Movements:
     def _stretches(self, count: int, random: Random) -> np.ndarray:
         take = random.choice(len(self._chances), count, p=self._chances)
         last = self._lengths[take] - 1.001
-        span = np.minimum(np.exp(random.uniform(*np.log(_SECONDS), count)) * self._rates[take], last)
+        span = np.minimum(
+            np.exp(random.uniform(np.log(_SECONDS[0]), np.log(_SECONDS[1]), count)) * self._rates[take], last
+        )
         start = self._starts[take] + random.random(count) * (last - span)
         exact = start[:, None] + span[:, None] * np.linspace(0, 1, FRAMES)
         before, share = exact.astype(np.intp), (exact % 1).astype(np.float32)[..., None, None]
