@@ -1,6 +1,7 @@
 """Training input for a checkpoint's model: clips are changed at their full length, then prepared as in testing."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,6 +29,8 @@ def toolbox_batch(
 def _sample(clip: Clip, spec: InputSpec, amounts: Augmentation, flip: bool, random: Random) -> np.ndarray:
     """One clip as `spec.shape`. Of the changes in time only the crop applies, as frames are never interpolated."""
     assert spec.toolbox
+    if spec.toolbox.motion:  # Noise would drown the change from one frame to the next.
+        amounts = replace(amounts, noise=0)
     points, scores = spec.toolbox.tracks(clip, spec.layout, spec.people)
     if not len(points):
         raise NobodyError(f"{clip.name} has nobody in it: every joint that the model needs is missing.")
