@@ -117,7 +117,7 @@ class ToolboxInput:
             return np.zeros((count, people, frames, len(layout.joints), self.channels(layout.dims)), np.float32)
         features = self.features(points, scores, people)
         length, random = features.shape[1], np.random.RandomState(_TEST_SEED)
-        starts = np.arange(count) * max(length, count) // count
+        starts = [number * max(length, count) // count for number in range(count)]
         return np.stack([features[:, drawn_frames(length, frames, start, random)] for start in starts])
 
 

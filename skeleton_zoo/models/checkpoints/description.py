@@ -13,6 +13,7 @@ Facts = dict[str, Any]
 """Any of `layout`, `stream`, `classes`, `strides`, the fields of `ToolboxInput` and those of the input spec."""
 
 SHORT_STREAMS = {"j": "joint", "b": "bone", "jm": "joint_motion", "bm": "bone_motion"}
+_MOST = 1000  # Frames or people that a file may ask for by itself.
 _LAYOUTS = {"nturgb+d": "kinect25", "coco": "coco17", "openpose": "openpose18", "handmp": "hand21"}
 _MMACTION2 = re.compile(r"_8xb16-((?:joint|bone)(?:-motion)?)-u100-80e_ntu(60|120)-xsub-keypoint-([23]d)")
 _PYSKL = re.compile(r"(vanilla)?_ntu(60|120)_x(?:sub|view|set)_(3dkp|hrnet)[/_-](jm|bm|j|b)$")
@@ -24,7 +25,7 @@ _GESTURES = """Doing other things, Drumming Fingers, No gesture, Pulling Hand In
     Zooming Out With Two Fingers, Call, Fist, Four, Mute, OK, One, Palm, Peace, Rock, Three-Middle, Three-Left, Two Up,
     No Gesture"""
 # The model of PYSKL's gesture demo. Its batch statistics are those of coordinates from 0 to 1.
-_HAGRID = {"layout": "hand21", "stream": "joint", "classes": [name.strip() for name in _GESTURES.split(",")]}
+_HAGRID: Facts = {"layout": "hand21", "stream": "joint", "classes": [name.strip() for name in _GESTURES.split(",")]}
 _HAGRID |= {"frames": 10, "people": 1, "normalization": "box", "picture": (1, 1), "duration": 0.5, "held_poses": True}
 
 
@@ -56,9 +57,9 @@ def from_config(text: str, blocks: int) -> Facts:
                     facts["stream"] = SHORT_STREAMS[short]
                 case {"layout": str(name)} if name in _LAYOUTS:
                     facts["layout"] = _LAYOUTS[name]
-                case {"type": "UniformSampleFrames" | "UniformSample", "clip_len": int(frames)}:
+                case {"type": "UniformSampleFrames" | "UniformSample", "clip_len": int(frames)} if frames <= _MOST:
                     facts["frames"] = frames
-                case {"type": "FormatGCNInput", "num_person": int(people)}:
+                case {"type": "FormatGCNInput", "num_person": int(people)} if people <= _MOST:
                     facts["people"] = people
                 case {"type": "PreNormalize3D"} if len(step) == 1:
                     facts["normalization"] = "body"

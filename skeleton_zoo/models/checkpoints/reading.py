@@ -76,7 +76,11 @@ def _layout(path: Path, network: Network, named: Layout | str) -> Layout:
 
 def _blueprint(path: Path, network: Network, facts: Facts) -> Blueprint:
     layout = _layout(path, network, facts["layout"])
-    usual = {"frames": 100, "people": network.people or 2, "normalization": "body" if layout.dims == 3 else "picture"}
+    usual: Facts = {
+        "frames": 100,
+        "people": network.people or 2,
+        "normalization": "body" if layout.dims == 3 else "picture",
+    }
     if facts.get("normalization", usual["normalization"]) == "picture":
         usual["picture"] = NTU_PICTURE
     assumed = {name: value for name, value in usual.items() if name not in facts}
@@ -88,7 +92,7 @@ def _blueprint(path: Path, network: Network, facts: Facts) -> Blueprint:
         motion=str(facts["stream"]).endswith("motion"),
         metres=layout == LAYOUTS["kinect25"],
     )
-    options = facts | {"layout": layout, "widths": network.widths, "people_apart": network.people or 1}
+    options: Facts = facts | {"layout": layout, "widths": network.widths, "people_apart": network.people or 1}
     blueprint = blueprint_for(network.architecture, **options, toolbox=toolbox)
     if assumed:
         listed = ", ".join(f"{name}={value!r}" for name, value in assumed.items())
