@@ -34,7 +34,7 @@ class Stream(keras.layers.Layer):
             values = inputs
         if not self.parents:
             return values
-        own, parent = np.float32([[1] * self.dims + [0.5] * self.scores, [-1] * self.dims + [0.5] * self.scores])
+        own, parent = (np.array([sign] * self.dims + [0.5] * self.scores, np.float32) for sign in (1, -1))
         poses = ops.reshape(values, (-1, len(self.parents), channels))
         return ops.reshape(poses * own + ops.take(poses, self.parents, axis=1) * parent, (-1, *values.shape[1:]))
 
