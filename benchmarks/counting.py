@@ -56,14 +56,13 @@ def accuracy(half: int) -> None:
 def speed() -> None:
     videos = [clip for clip, _ in repcount(1)]
     joined = np.concatenate([clip.points[0] for clip in videos])
-    print("| RepCount's videos end to end, 30 fps | time | peak memory | repetitions |\n|---|--:|--:|--:|")
+    print("| RepCount's videos end to end, 30 fps | CPU time | peak memory | repetitions |\n|---|--:|--:|--:|")
     for hours in (1, 10):
         clip = zoo.Clip(np.resize(joined, (hours * 3600 * 30, *joined.shape[1:])), videos[0].layout, fps=30)
-        started = time.perf_counter()
-        found = zoo.count(clip)
-        seconds = time.perf_counter() - started
         tracemalloc.start()
-        zoo.count(clip)
+        started = time.process_time()
+        found = zoo.count(clip)
+        seconds = time.process_time() - started
         print(f"| {hours} h | {seconds:.1f} s | {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB | {found.count:,} |")
         tracemalloc.stop()
 

@@ -3,7 +3,7 @@
     python benchmarks/live.py [combat] [speed] [untaught] [bystander] [utkinect] [--keep FOLDER]
 
 combat     Fine-tunes on the odd-numbered people of David Jardim's PRECOG recordings, and runs on the others'.
-speed      That model on an hour of them.
+speed      That model on an hour of them, in CPU time.
 untaught   False actions on movement that a model was not taught, with and without `unknown`.
 bystander  The general model on falls, alone and with someone moving nearby.
 utkinect   UTKinect's whole recordings and an annotations.csv, through the two commands that a user would type.
@@ -45,12 +45,11 @@ def combat_recordings() -> list[LabelledRecording]:
 
 
 def combat_model(folder: Path, classes: list[str] | None = None) -> Path:
-    """Trained on the odd-numbered people, once. The .keras file lies beside the .tflite."""
+    """Trained on the odd-numbered people, once."""
     path = folder / ("half.tflite" if classes else "combat.tflite")
     if not path.exists():
         clips = [clip for clip in zoo.datasets.from_folder(COMBAT, **READING) if int(clip.subject) % 2]
         model = zoo.finetune("pocket_gcn_general", [c for c in clips if not classes or c.label in (*classes, IDLE)])
-        model.save(path.with_suffix(".keras"))
         zoo.export(model, path)
     return path
 
@@ -60,9 +59,9 @@ def combat(folder: Path) -> None:
 
 
 def seconds(call: Callable, *arguments: object) -> float:
-    started = time.perf_counter()
+    started = time.process_time()
     call(*arguments)
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def speed(folder: Path) -> None:
@@ -74,9 +73,7 @@ def speed(folder: Path) -> None:
     print(
         f"live, a frame: {pushes.mean():.2f} ms on average, {np.percentile(pushes, 99):.2f} ms at the 99th percentile"
     )
-    for model in (exported, exported.with_suffix(".keras")):
-        zoo.timeline(model, first)  # Loads and traces it.
-        print(f"timeline, an hour, {model.suffix}: {seconds(zoo.timeline, model, hour):.1f} s", flush=True)
+    print(f"timeline, an hour: {seconds(zoo.timeline, exported, hour):.1f} s")
 
 
 def _without(recording: LabelledRecording, labels: list[str]) -> zoo.Clip:
