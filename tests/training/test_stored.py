@@ -25,8 +25,9 @@ def test_a_version_1_run_is_read():
     assert [loss for loss, _ in history] == pytest.approx(run.history["loss"], 1e-5)
 
 
-def test_an_interrupted_version_1_run_resumes(ntu_pickle, tmp_path, capsys):
-    folder = shutil.copytree(STORED / "interrupted_run_v1", tmp_path / "run")
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_interrupted_run_resumes(version, ntu_pickle, tmp_path, capsys):
+    folder = shutil.copytree(STORED / f"interrupted_run_v{version}", tmp_path / "run")
     changes, before = {"epochs": 2, "frames": 2, "widths": [1]}, runs.read_run(folder).history["loss"]
     with pytest.raises(FileExistsError, match="optimizer adamw, not sgd"):
         train("stgc_no_l_ntu_cv", ntu_pickle, run=folder, changes=changes | {"optimizer": "sgd"})
