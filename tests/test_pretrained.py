@@ -8,6 +8,7 @@ import pytest
 import skeleton_zoo as zoo
 from skeleton_zoo.cli import main
 from skeleton_zoo.datasets import synthetic
+from skeleton_zoo.datasets.general.actions import LEG_ACTIONS
 from skeleton_zoo.models.catalog import DEFAULT_MODEL, SHIPPED
 from skeleton_zoo.skeletons import LAYOUTS
 from skeleton_zoo.skeletons.mapping import point_map
@@ -76,7 +77,8 @@ def changed(clips, change):
 
 @pytest.mark.parametrize("kind", HARMLESS)
 def test_scores_hold(case, kind):
-    model, clips = case
+    name, clips = case
+    model = SHIPPED / f"{name}.npz"  # An int8 file would add its own rounding.
     np.testing.assert_allclose(scores(model, changed(clips, HARMLESS[kind])), scores(model, clips), atol=2e-3)
 
 
@@ -133,7 +135,55 @@ def test_predict_classify_and_evaluate_agree(case, tmp_path, capsys):
 @pytest.mark.parametrize("case", [DEFAULT_MODEL], indirect=True)
 def test_the_shipped_tflite_is_the_shipped_weights(case):
     model, clips = case
-    np.testing.assert_allclose(scores(SHIPPED / f"{model}.tflite", clips), scores(zoo.load(model), clips), atol=1e-4)
+    exported = SHIPPED / f"{model}.tflite"
+    np.testing.assert_allclose(scores(exported, clips), scores(zoo.load(model), clips), atol=0.04)
+    assert exported.stat().st_size < 1e6
+
+
+def hip_centred(points):
+    return points - points[:, :, [LAYOUTS["openni15"].index(f"{side}_hip") for side in ("left", "right")]].mean(
+        2, keepdims=True
+    )
+
+
+CAMERAS = {
+    "pans": lambda points: points + np.linspace(0, 3000, points.shape[1])[:, None, None] * (1, 0.2, 0),
+    "zooms": lambda points: points * np.linspace(1, 2, points.shape[1])[:, None, None],
+    "follows the hips": hip_centred,
+}
+
+
+@pytest.mark.parametrize("case", [DEFAULT_MODEL], indirect=True)
+@pytest.mark.parametrize("camera", CAMERAS)
+def test_the_general_model_ignores_the_camera(case, camera):
+    model, clips = SHIPPED / f"{DEFAULT_MODEL}.npz", case[1]
+    np.testing.assert_allclose(scores(model, changed(clips, CAMERAS[camera])), scores(model, clips), atol=0.02)
+
+
+@pytest.mark.parametrize("case", [DEFAULT_MODEL], indirect=True)
+def test_the_general_model_names_an_action_that_is_repeated(case):
+    model, clips = case
+    repeated = changed(clips, lambda points: np.tile(points, (1, 5, 1, 1)))
+    assert np.mean(np.equal(labels(model, repeated), labels(model, clips))) >= 0.9
+
+
+@pytest.mark.parametrize("case", [DEFAULT_MODEL], indirect=True)
+def test_the_general_model_names_no_leg_action_without_legs(case):
+    model, clips = case
+    legs = np.array([joint.endswith(("knee", "ankle")) for joint in clips[0].layout.joints])[:, None]
+    for prediction in zoo.classify(model, changed(clips, lambda points: np.where(legs, np.nan, points))):
+        assert not any(prediction.scores[action] for action in LEG_ACTIONS)
+
+
+@pytest.mark.parametrize("name", ["control_wave.csv", "wave_5_times.csv", "passer_by_wave.npy", "pan_wave.csv"])
+def test_the_general_model_sees_a_wave(beside_data, name):
+    assert labels(DEFAULT_MODEL, [zoo.read(beside_data(f"cases/waves/{name}"))]) == ["wave"]
+
+
+@pytest.mark.parametrize("layout", ["kinect20", "coco17", "mediapipe33"])
+def test_the_general_model_names_the_generated_clips(layout):
+    clips = [synthetic.clip(action, layout=layout) for action in synthetic.ACTIONS]
+    assert labels(DEFAULT_MODEL, clips) == list(synthetic.ACTIONS)
 
 
 @pytest.mark.parametrize("case", [DEFAULT_MODEL], indirect=True)
