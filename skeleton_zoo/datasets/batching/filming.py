@@ -2,7 +2,7 @@
 
 Entries may have three tags. "rhythm" is "ongoing" where any second of a clip is still its action, "repeated" where the
 action is usually done many times, and otherwise "once". "shown_by" names what must stay in view: "feet", "legs",
-"arms", the whole "body" above the knees, or "nothing". "build" is one of `BUILDS`.
+"arms", "both arms", the whole "body" above the knees, or "nothing". "build" is one of `BUILDS`.
 """
 
 from collections import Counter
@@ -28,6 +28,7 @@ BUILDS = {
     "early kinect": (0.59, 0.81, 0.22, 0.22, 0.18),
 }
 _BUILD_CHANCES, _BUILD_SPREAD = (0.5, 0.05, 0.2, 0.2, 0.05), (0.015, 0.01, 0.015, 0.018, 0.01)
+_GESTURES = ("arms", "both arms")
 _PARTS = np.array([joint.rpartition("_")[2] for joint in BODY.joints])
 _LEFT, _RIGHT = (np.array([joint.startswith(side) for joint in BODY.joints]) for side in ("left", "right"))
 _SIDES = _LEFT * 1.0 - _RIGHT
@@ -137,7 +138,7 @@ def _project(points: np.ndarray, random: Random) -> tuple[np.ndarray, np.ndarray
 def _out_of_view(picture: np.ndarray, far_side: np.ndarray, shown_by: np.ndarray, random: Random) -> np.ndarray:
     """(clips, frames, joints): below the edge of the picture, hidden behind the body, or lost for a while."""
     count, _, frames, joints = picture.shape
-    close_up = _some(random, np.where(shown_by == "nothing", 0.4, 0.3 * (shown_by == "arms")), count)
+    close_up = _some(random, np.where(shown_by == "nothing", 0.4, 0.3 * np.isin(shown_by, _GESTURES)), count)
     shoulders = picture[:, 1][..., _of("shoulder")].mean(axis=(1, 2))
     edge = np.where(close_up, shoulders - random.uniform(0.1, 1.1, count), -np.inf)
     missing = picture[:, 1] < edge[:, None, None]
@@ -145,9 +146,11 @@ def _out_of_view(picture: np.ndarray, far_side: np.ndarray, shown_by: np.ndarray
     lost = (no_knees & ~np.isin(shown_by, ("legs", "feet")))[:, None] & _LEGS
     lost |= (close_up | _some(random, 0.1 * (shown_by != "feet"), count))[:, None] & _of("ankle")
     lost |= _some(random, 0.03, count)[:, None] & _of("head")
-    hidden = (_some(random, 0.3, count)[:, None] & _ARMS) | (_some(random, 0.12, count)[:, None] & _LEGS)
+    hidden = _some(random, 0.3 * (shown_by != "both arms"), count)[:, None] & _ARMS
+    hidden |= _some(random, 0.12, count)[:, None] & _LEGS
     lost |= hidden & far_side & (random.random((count, joints)) < 0.8)
     briefly = _stretches(count, frames, 0.4, random)[..., None] & (random.random((count, 1, joints)) < 0.15 * _SHAKY)
+    missing |= (_stretches(count, frames, 0.3, random) & _some(random, 0.1, count)[:, None])[..., None]
     return np.asarray(missing | lost[:, None] | (briefly & _some(random, 0.3, count)[:, None, None]))
 
 
@@ -165,7 +168,9 @@ def _hides_the_action(picture: np.ndarray, seen: np.ndarray, missing: np.ndarray
     no_hand = in_view[:, wrists][np.arange(len(seen)), acting] < 0.4
     no_legs = in_view[:, _LEGS].max(axis=1) < 0.5
     return np.asarray(
-        (no_hand & (shown_by == "arms")) | (no_legs & np.isin(shown_by, ("legs", "feet"))) | ((in_view > 0).sum(1) < 3)
+        (no_hand & np.isin(shown_by, _GESTURES))
+        | (no_legs & np.isin(shown_by, ("legs", "feet")))
+        | ((in_view > 0).sum(1) < 3)
     )
 
 
@@ -173,7 +178,7 @@ def _estimated(picture: np.ndarray, seen: np.ndarray, shown_by: np.ndarray, rand
     """Jitter, slow wandering, stray frames, guessed legs, and left taken for right."""
     count, _, frames, joints = picture.shape
     jitter, wander = np.exp(random.normal(-5, 0.8, (2, count, 1, 1, 1))).clip(0, 0.03).astype(np.float32)
-    guessed = _some(random, 0.1 * np.isin(shown_by, ("arms", "nothing")), count)[:, None] & _LEGS
+    guessed = _some(random, 0.1 * np.isin(shown_by, (*_GESTURES, "nothing")), count)[:, None] & _LEGS
     shaky = _SHAKY * (1 + 3 * guessed[:, None, None].astype(np.float32))
     knots = np.maximum(1 - np.abs(np.linspace(0, 5, frames)[:, None] - np.arange(6)), 0).astype(np.float32)
     errors = jitter * random.standard_normal(picture.shape, np.float32)
@@ -187,6 +192,8 @@ def _estimated(picture: np.ndarray, seen: np.ndarray, shown_by: np.ndarray, rand
     picture = np.where(astray[:, None, :, None], np.roll(picture, 1, axis=0), picture)
 
     confused = (_some(random, 0.12, count)[:, None] & _LEGS) | _some(random, 0.08, count)[:, None]
-    when = _stretches(count, frames, 0.4, random) | _some(random, 0.3, count)[:, None]
-    swapped = (confused & seen & seen[:, BODY.mirrored_order])[:, None] & when[..., None]
+    when = _stretches(count, frames, 0.4, random)
+    # In a file that was flipped like a mirror, the sides are exchanged throughout.
+    swapped = (confused[:, None] & when[..., None]) ^ _some(random, 0.5, count)[:, None, None]
+    swapped &= (seen & seen[:, BODY.mirrored_order])[:, None]
     return np.where(swapped[:, None], picture[..., BODY.mirrored_order], picture)

@@ -21,6 +21,7 @@ ARM_ACTIONS = _names("""
     wave, clap, drink, phone call, check watch, throw, punch, push, cross arms, arm curl, arm raise, basketball shot,
     put on jacket, take off jacket""")
 """Can be told in a close-up."""
+TWO_HANDED = ("clap", "cross arms")
 ONGOING = (*_names("walk, jog, wave, clap, jump rope, jumping jack"), IDLE)
 """Any second of one of these is still the action."""
 REPEATED = _names("squat, lunge, push-up, sit-up, pull-up, bench press, arm curl, arm raise, punch, jump")

@@ -60,15 +60,17 @@ def _one_or_both(arm: Arm, chance: float, random: Random) -> Arms:
 
 def _wave(random: Random) -> Arms:
     swing, plane = 2 * beat(random, 1.5, 7) - 1, random.uniform(0, 35)
-    if random.rand() < 0.45:  # From the shoulder, above the head.
+    if random.rand() < 0.35:  # From the shoulder, above the head.
         top, sweep = random.uniform(145, 180), random.uniform(15, 70)
         upper = top + sweep * (swing - 1)
         fore = upper + random.uniform(5, 40) + random.uniform(0, 30) * swing
         return _one_or_both(_arm(_raised(upper, plane), _raised(fore, plane)), 0.6, random)
-    upper = random.uniform(20, 110) + random.uniform(0, 12) * swing
-    fore = _raised(random.uniform(160, 190) + random.uniform(12, 45) * swing, 0)
-    fore[:, 2] = random.uniform(0, 0.5)
-    return _one_or_both(_arm(_raised(upper, random.uniform(0, 70)), fore), 0.2, random)
+    if random.rand() < 0.4:  # A short wave, of a sweep or two.
+        swing = 2 * beat(random, 1.5, 3) - 1
+    upper = random.uniform(20, 125) + random.uniform(0, 12) * swing
+    fore = _raised(random.uniform(160, 205) + random.uniform(12, 45) * swing, 0)
+    fore[:, 2] = random.uniform(0, 1.2) * random.rand()
+    return _one_or_both(_arm(_raised(upper, random.uniform(0, 85)), fore), 0.2, random)
 
 
 def _clap(random: Random) -> Arms:
@@ -100,8 +102,14 @@ def _phone_call(random: Random) -> Arms:
 
 
 def _arm_raise(random: Random) -> Arms:
-    angle, plane = 10 + random.uniform(65, 105) * beat(random, 0.9, 2.2), random.choice([8, 85]) + random.normal(0, 8)
-    return _one_or_both(_arm(_raised(angle, plane), _raised(angle + random.uniform(0, 15), plane + 8)), 0.7, random)
+    forward = random.rand() < 0.6
+    plane, lift = random.normal(85 if forward else 8, 8), beat(random, 0.9, 2.2)
+    top = random.uniform(65, 165 if forward and random.rand() < 0.4 else 105)  # Sideways and overhead is a wave.
+    bend = random.uniform(0, 15)
+    first, second = (
+        _arm(_raised(10 + top * up, plane), _raised(10 + top * up + bend, plane + 8)) for up in (lift, 1 - lift)
+    )
+    return first, (first, first, first, second if forward else first, None)[random.randint(5)]
 
 
 def _arm_curl(random: Random) -> Arms:
@@ -122,7 +130,7 @@ def _cross_arms(random: Random) -> Arms:
 
 # Each gesture, and the chance that the clip shows the arms leave their rest.
 GESTURES: dict[str, tuple[Callable[[Random], Arms], float]] = {
-    "wave": (_wave, 0.4),
+    "wave": (_wave, 0.55),
     "clap": (_clap, 0.3),
     "punch": (_punch, 0.15),
     "drink": (_drink, 1),
@@ -152,6 +160,7 @@ def gesture(action: str, body: Clip, random: Random) -> Clip:
     effort = np.ones(_FRAMES)
     if random.rand() < from_rest:
         start, end, ramp = random.uniform(0, 0.25), random.uniform(0.85, 1.3), random.uniform(0.12, 0.32)
+        ramp = ramp / 1.5 if action == "phone call" else ramp  # The hand stays at the ear for most of a call.
         effort = there_and_back(start, end, ramp)
     moved = _with_arms(frames_of(body), move(random), effort, random)
     return Clip(moved, BODY, fps=FPS, label=action, subject=body.subject, source=f"{body.source} (generated arms)")

@@ -50,7 +50,7 @@ def generated(clips: Sequence[Clip], random: np.random.RandomState) -> Iterator[
     labels = np.array([clip.label if clip.layout.dims == 3 and clip.seen.all() else "" for clip in clips])
     standing = [at for at, clip in enumerate(clips) if labels[at] in _STANDING_AT_FIRST and _arms_hang(clip)]
     for action in (*arms.GESTURES, *_BENDS):
-        for index in random.choice(standing, _EACH):
+        for index in random.choice(standing, _EACH * (3 if action == "wave" else 1)):
             body = derived_clips.held_pose(clips[index], 0, random)
             if action in _BENDS:
                 yield index, _BENDS[action](body, random)

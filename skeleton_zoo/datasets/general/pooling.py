@@ -26,6 +26,7 @@ def _tags(clip: Clip, source: str, group: str, style: str) -> dict[str, Any]:
     rhythm = "ongoing" if action in actions.ONGOING else "repeated" if action in actions.REPEATED else "once"
     shown_by = "legs" if action in actions.LEG_ACTIONS else "arms" if action in actions.ARM_ACTIONS else "body"
     shown_by = "feet" if action in actions.FOOT_ACTIONS else shown_by
+    shown_by = "both arms" if action in actions.TWO_HANDED else shown_by
     origin = {"source": source, "group": group, "role": recorded.role(source, group), "style": style}
     origin["build"] = recorded.BUILD_OF.get(source, "markers")
     return origin | {"rhythm": rhythm, "shown_by": "nothing" if action == actions.IDLE else shown_by}
@@ -73,7 +74,7 @@ GENERAL = Benchmark(
     where="each of " + ", ".join(_SOURCES),
     layout=BODY,
     classes=actions.CLASSES,
-    clips=21903,
+    clips=22703,
     splitters={
         "people": _protocol(lambda entry: entry.tags["role"] == "test"),
         "without_kard": _protocol(lambda entry: entry.tags["source"] == "kard", left_out="kard"),
