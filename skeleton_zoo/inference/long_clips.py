@@ -17,7 +17,8 @@ from skeleton_zoo.skeletons.preparation import NobodyError, prepare_clip
 # Lengths are in typical actions, which last `spec.duration`.
 _LONG = 2.5
 _WINDOWS = (1, 2)
-_STEPS_A_WINDOW = 3
+_STEPS_A_WINDOW = 4
+_WELL_CUT = 0.2  # The share of windows that can be counted on to hold one whole action.
 _FEWEST_FRAMES = 4
 _REST, _MOST_MOTION = 0.1, 0.8  # In body sizes: the movement that stillness counts for, and the most that counts.
 _IDLE_DISCOUNT = 0.7
@@ -55,14 +56,20 @@ def by_windows(run: Predictor, clip: Clip) -> Verdict:
     subject = clip.replace(points=_subject(run.spec, clip), scores=None)
     lengths = (round(scale * run.spec.duration * (clip.fps or USUAL_FPS)) for scale in _WINDOWS)
     passes = [_slide(run, subject, max(length, _FEWEST_FRAMES)) for length in lengths]
-    scores, familiarity, weights = (np.concatenate(parts) for parts in zip(*passes, strict=True))
+    scores, _, weights = (np.concatenate(parts) for parts in zip(*passes, strict=True))
     if not weights.any():
         raise NobodyError(f"{clip.name} has nobody in it: every joint that the model needs is missing.")
     weights /= weights.sum()
     probabilities = weights @ scores
-    # The label is as familiar as the windows that speak for it.
-    support = weights * scores[:, probabilities.argmax()]
-    return Verdict(probabilities, float(support @ familiarity / support.sum()), _actions(run, *passes[0]))
+    familiarity = max(_familiarity(int(probabilities.argmax()), *each) for each in passes)
+    return Verdict(probabilities, familiarity, _actions(run, *passes[0]))
+
+
+def _familiarity(best: int, scores: np.ndarray, familiarity: np.ndarray, weights: np.ndarray) -> float:
+    """That of the better windows among those that speak for a class: most cut an action where no taught clip did."""
+    order = familiarity.argsort()
+    support = np.cumsum((weights * scores[:, best])[order])
+    return float(familiarity[order[np.argmax(support >= (1 - _WELL_CUT) * support[-1])]])
 
 
 def _slide(run: Predictor, clip: Clip, length: int) -> tuple[np.ndarray, ...]:
