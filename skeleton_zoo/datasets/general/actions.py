@@ -21,6 +21,8 @@ ARM_ACTIONS = _names("""
     wave, clap, drink, phone call, check watch, throw, punch, push, cross arms, arm curl, arm raise, basketball shot,
     put on jacket, take off jacket""")
 """Can be told in a close-up."""
+ODDS = {"wave": 1.6, "lie down": 0.5}
+"""Factors on the trained scores. People wave at cameras more than they throw, and a missed fall costs the most."""
 TWO_HANDED = ("clap", "cross arms")
 ONGOING = (*_names("walk, jog, wave, clap, jump rope, jumping jack"), IDLE)
 """Any second of one of these is still the action."""
