@@ -119,5 +119,5 @@ def _best(readings: list[Reading], options: Options, *, trusted: bool) -> list[R
         usual = [each for each in readings if each.is_usual]
         usual = [each for each in usual if options.is_likely(each.decoder.layout)] or usual
         return usual if trusted or all(np.isnan(each.misfit) for each in usual) else []
-    least = min(each.misfit for each in judged)
-    return sorted((each for each in judged if each.misfit < least + _CLEAR), key=lambda each: each.misfit)
+    least = min(each.misfit for each in judged)  # A rival counts even if it is just past being a body.
+    return sorted((each for each in readings if each.misfit < least + _CLEAR), key=lambda each: each.misfit)
