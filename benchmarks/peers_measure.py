@@ -62,7 +62,9 @@ def main(folder: Path, parameters: int) -> None:
     }
     models["MiniRocket"] = MiniRocket(train)
     scored = list(models)
-    models["General model, int8"] = Ours(SHIPPED / f"{DEFAULT_MODEL}.tflite", read_card(GENERAL_CARD)["parameters"])
+    models["The general model, as shipped"] = Ours(
+        SHIPPED / f"{DEFAULT_MODEL}.tflite", read_card(GENERAL_CARD)["parameters"]
+    )
     models |= {"ST-GCN++": GraphPeer(classes, "stgcnpp"), "ST-GCN": GraphPeer(classes, "stgcn")}
 
     clips = test[:: len(test) // CLIPS][:CLIPS]
