@@ -33,7 +33,7 @@ def by_peaks(clip: zoo.Clip) -> int:
 
 
 def counted_live(clip: zoo.Clip) -> int:
-    return zoo.RunningCount(clip.layout, clip.fps).extend(clip.points[0])
+    return max(map(zoo.RunningCount(clip.layout, clip.fps).push, clip.points[0]))
 
 
 def row(name: str, counted: list[Counted], *, live: bool) -> str:

@@ -1,6 +1,7 @@
 """The count so far of a live stream."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,23 +37,26 @@ class RunningCount:
 
     def push(self, pose: ArrayLike | None) -> int:
         """Take (joints, 2 or 3) coordinates, or None for a dropped frame, and return the count so far."""
-        if pose is not None:
-            pose = self._checked(np.asarray(pose, np.float32))
-        if self._recent is None:
-            return self.count
-        self._frames += 1
-        if not (self._frames - 1) % self._step:
-            self._recent[0, self._samples] = np.nan if pose is None else pose
-            self._samples += 1
-            if self._samples == self._recent.shape[1] or self._due(self._recent[0, self._counted : self._samples]):
-                self._recount(self._recent)
+        return self.extend([pose])
+
+    def extend(self, poses: Iterable[ArrayLike | None]) -> int:
+        """Take several frames, and count once."""
+        before = self._samples - self._counted
+        for pose in poses:
+            self._store(None if pose is None else self._checked(np.asarray(pose, np.float32)))
+        if self._recent is not None and self._due(self._recent[0, self._counted : self._samples], before):
+            self._recount(self._recent)
         return self.count
 
-    def extend(self, poses: np.ndarray) -> int:
-        """Take several frames at once."""
-        for pose in poses:
-            self.push(pose)
-        return self.count
+    def _store(self, pose: np.ndarray | None) -> None:
+        if self._recent is None:
+            return
+        if not self._frames % self._step:
+            self._recent[0, self._samples] = np.nan if pose is None else pose
+            self._samples += 1
+            if self._samples == self._recent.shape[1]:
+                self._recount(self._recent)
+        self._frames += 1
 
     def _checked(self, pose: np.ndarray) -> np.ndarray:
         joints = len(self._layout.joints)
@@ -63,9 +67,10 @@ class RunningCount:
             raise ValueError(f"A pose of {self._layout.name} is ({joints}, {self._layout.dims}), not {pose.shape}.")
         return pose
 
-    def _due(self, new: np.ndarray) -> bool:
+    def _due(self, new: np.ndarray, before: int) -> bool:
         """Counting takes longest at rest, where noise makes many loops and there is nothing to find."""
-        if len(new) % math.ceil(_EVERY_SECONDS * self._rate):
+        every = math.ceil(_EVERY_SECONDS * self._rate)
+        if not len(new) or len(new) // every == before // every:
             return False
         seen = new[:, ~np.isnan(new[..., 0]).any(axis=0)]
         still = seen.size and seen.var(axis=0).mean() < _STILL**2 * seen[0].var(axis=0).mean()
