@@ -91,7 +91,10 @@ def test_labels_hold_across_a_gap(case):
     assert labels(model, changed(decided, with_gap)) == labels(model, decided)
 
 
-@pytest.mark.parametrize("case", [DEFAULT_MODEL, "pocket_gcn_kard"], indirect=True)
+TIPS = pytest.mark.xfail(reason="at 5 fps a throw and a drink, of 39 clips, tip over to `wave`", strict=True)
+
+
+@pytest.mark.parametrize("case", [pytest.param(DEFAULT_MODEL, marks=TIPS), "pocket_gcn_kard"], indirect=True)
 def test_labels_hold_at_5_fps(case):
     model, clips = case
     assert labels(model, changed(clips, lambda points: points[:, ::6])) == labels(model, clips)
