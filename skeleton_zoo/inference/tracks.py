@@ -9,6 +9,7 @@ from skeleton_zoo.skeletons.frames import USUAL_FPS
 from skeleton_zoo.skeletons.people import track
 
 _REACH = 0.75  # How far someone may be from where they were last seen, as a share of their height.
+_FALLING_REACH = 2.5  # Estimators lose someone who falls, and find them again on the floor.
 
 
 def checked_fps(fps: float | None) -> float:
@@ -60,10 +61,11 @@ class Follower:
         shared = (steps >= 0).sum(axis=2)
         distance = np.where(shared, np.fmax(steps, 0).sum(axis=2) / np.maximum(shared, 1), np.inf)
         extent = (np.fmax.reduce(last, axis=1) - np.fmin.reduce(last, axis=1)).max(axis=1)
-        within_reach = distance <= np.where(extent > 0, _REACH * extent, np.inf)
-        # Those in view come first, or a passer-by would take the id of whoever last stood there.
+        extent, absent = np.where(extent > 0, extent, np.inf), np.array([person not in in_view for person in people])
+        possible = np.argwhere(distance <= np.where(absent, _REACH, _FALLING_REACH) * extent)
+        # Near ones come first, and of them those in view, or a passer-by would take the id of whoever last stood there.
         pairs = sorted(
-            (people[p] not in in_view, distance[r, p], rows[r], people[p]) for r, p in np.argwhere(within_reach)
+            (distance[r, p] > _REACH * extent[p], absent[p], distance[r, p], rows[r], people[p]) for r, p in possible
         )
         chosen: dict[int, int] = {}
         for *_, row, person in pairs:

@@ -123,6 +123,14 @@ def test_someone_new_in_another_place_gets_a_new_id(stored, performance):
     assert ids == [0, 1, 0]
 
 
+def test_someone_lost_in_a_fall_keeps_their_id_beside_a_bystander(stored, performance):
+    live, pose = zoo.Recognizer(stored), performance("none")[0][0]
+    height = np.ptp(pose[:, 1])
+    for faller in (pose, pose * np.nan, pose + 0.7 * height):
+        live.push(np.array([faller, pose + 4 * height]))
+    assert live.ids == [0, 1]
+
+
 def test_a_lively_bystander_does_not_hide_an_action(stored, performance):
     points = performance("none", "squat", "none")[0]
     bystander = np.resize(performance("wave")[0], points.shape) * 3 + 3000
