@@ -81,7 +81,7 @@ def check(clips: Iterable[Clip]) -> DatasetCheck:
 def recorded_joints(clip: Clip) -> np.ndarray:
     """Which of the layout's joints the file holds: those that are ever seen, or given a score, however low."""
     seen = clip.seen if clip.scores is None else clip.seen | (clip.scores > 0)
-    return seen.any(axis=(0, 1))
+    return np.asarray(seen.any(axis=(0, 1)))
 
 
 _FAULTS = {

@@ -149,7 +149,7 @@ def _unify_spelling(recordings: Sequence[LabelledRecording]) -> None:
     """Labels that differ only in letter case are one class, under its commonest spelling. Likewise subjects."""
     spans = [span for recording in recordings for span in recording.spans]
     labels = _commonest(span.label for span in spans)
-    people = _commonest(each.subject for each in [*spans, *(recording.clip for recording in recordings)])
+    people = _commonest([*(span.subject for span in spans), *(recording.clip.subject for recording in recordings)])
     for recording in recordings:
         recording.clip.subject = people.get(recording.clip.subject)
         recording.spans = [

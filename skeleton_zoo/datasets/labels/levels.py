@@ -135,8 +135,8 @@ def class_and_subject(levels: Levels, clips: Mapping[Path, Clip], known: int | N
 
 def described(levels: Levels, label: int, person: int | None) -> str:
     order = ({label: "class", person: "subject"}.get(level, "*") for level in range(max(label, person or 0) + 1))
-    example = "/".join(max(levels.values(), key=len))
-    return f"Took folders such as {example} for {'/'.join(order)}; folders= (--folders) can say otherwise."
+    deepest = max(levels.values(), key=len)
+    return f"Took folders such as {'/'.join(deepest)} for {'/'.join(order)}; folders= (--folders) can say otherwise."
 
 
 def _features(clip: Clip) -> np.ndarray:
@@ -150,8 +150,8 @@ def _features(clip: Clip) -> np.ndarray:
 
 def _likeness(features: np.ndarray, groups: Sequence[str]) -> float:
     """Variance between the groups over that within them (Fisher's F)."""
-    values = np.ma.masked_invalid(features)
-    values = np.ma.filled(values - values.mean(axis=0), 0)
+    known = np.ma.masked_invalid(features)
+    values = np.ma.filled(known - known.mean(axis=0), 0)
     _, codes, counts = np.unique(groups, return_inverse=True, return_counts=True)
     np.add.at(sums := np.zeros((len(counts), values.shape[1])), codes, values)
     between = (sums**2 / counts[:, None]).sum()

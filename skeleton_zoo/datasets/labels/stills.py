@@ -73,7 +73,7 @@ def shows_photos(clip: Clip) -> bool:
 
 def _really_move(runs: Sequence[Run]) -> bool:
     """Whether a third of the classes do."""
-    movements = defaultdict(list)
+    movements = defaultdict[str, list[float]](list)
     for recording, span in runs:
         if len(movements[span.label]) < 8 and len(points := _body(recording.cut(span))[:2000]) > _LAG:
             points = points - points.mean(axis=1, keepdims=True)

@@ -46,7 +46,8 @@ class RowOrder:
                 poses.person_labels = [
                     placing.frame_labels(names, codes[rows], self.frames[rows], length) or [] for rows in own
                 ]
-        if (index := self.chosen["person"]) is not None and slots is not None and np.array_equal(slots, self.people):
+        in_own_slots = slots is not None and self.people is not None and np.array_equal(slots, self.people)
+        if in_own_slots and (index := self.chosen["person"]) is not None:
             poses.person_ids = self.table.kinds(index)[0]
         return poses
 
