@@ -1,7 +1,7 @@
 """Videos against MediaPipe itself: agreement, speed and accuracy; and the live delay, and memory.
 
     python -m venv peer && peer/bin/pip install mediapipe==0.10.21
-    python benchmarks/video.py agreement|speed|accuracy|live|memory VIDEOS --peer peer/bin/python
+    python benchmarks/video.py agreement|speed|general|finetuned|live|memory VIDEOS --peer peer/bin/python
 
 VIDEOS holds the folders arm_gestures, gmdcsa24_falls, kth_sample and odd_cases, each of `<class>/<person>_<n>` videos.
 MediaPipe runs with no network, through `unshare`, so this needs Linux.
@@ -156,27 +156,39 @@ def speed(arguments: argparse.Namespace) -> None:
             print(f"| {name}, {frames} frames | {run} | {cells} | {peer[1] / whole:.2f} | {cpu:.1f} |", flush=True)
 
 
-def accuracy(arguments: argparse.Namespace) -> None:
-    """Fine-tune on all people but one and test on that one, in turn; and the general model, with no training."""
+def from_both(arguments: argparse.Namespace, name: str) -> dict[str, list[zoo.Clip]]:
+    """A set's labelled clips from our estimator at its default rate, and from MediaPipe on every frame."""
+    videos = videos_in(arguments.videos / name)
+    estimate_ahead(videos, Settings())
+    ours = [zoo.read(video) for video in videos]
+    theirs = [
+        Keypoints(np.arange(len(values)) / clip.fps, values, clip.fps).clip(Settings(), LOW_SCORE)
+        for clip, values in zip(ours, mediapipe(arguments, "body", videos), strict=True)
+    ]
+    for video, *clips in zip(videos, ours, theirs, strict=True):
+        for clip in clips:
+            clip.label, clip.subject = video.parent.name, video.stem.split("_")[0]
+    return {"ours": ours, "MediaPipe": theirs}
+
+
+def general(arguments: argparse.Namespace) -> None:
+    """The general model, with no training, on the clips whose class it has."""
     for name in SETS:
-        videos = videos_in(arguments.videos / name)
-        estimate_ahead(videos, Settings())
-        ours = [zoo.read(video) for video in videos]
-        theirs = [
-            Keypoints(np.arange(len(values)) / clip.fps, values, clip.fps).clip(Settings(), LOW_SCORE)
-            for clip, values in zip(ours, mediapipe(arguments, "body", videos), strict=True)
-        ]
-        labels = {}
-        for source, clips in {"ours": ours, "MediaPipe on every frame": theirs}.items():
-            for clip, video in zip(clips, videos, strict=True):
-                clip.label, clip.subject = video.parent.name, video.stem.split("_")[0]
-            labels[source] = [found.label for found in zoo.classify(GENERAL, clips)]
+        labels = []
+        for source, clips in from_both(arguments, name).items():
+            labels.append([found.label for found in zoo.classify(GENERAL, clips)])
             wanted = [general_class(clip.label) for clip in clips]
-            right = sum(label == want for label, want in zip(labels[source], wanted, strict=True))
-            print(f"{name}, {source}: the general model names {right} of {sum(map(bool, wanted))} that it knows")
-            if name != "kth_sample":  # Most of its classes have one person.
-                print(f"{name}, {source}, fine-tuned: {each_held_out(clips)}", flush=True)
-        print(f"{name}: the general model's label is the same for {np.equal(*labels.values()).sum()} of {len(videos)}")
+            right = sum(label == want for label, want in zip(labels[-1], wanted, strict=True))
+            print(f"{name}, {source}: {right} of {sum(map(bool, wanted))} right")
+        print(f"{name}: the same label for {np.equal(*labels).sum()} of {len(clips)}", flush=True)
+
+
+def finetuned(arguments: argparse.Namespace) -> None:
+    """Fine-tune on all people but one and test on that one, in turn. Most of KTH's classes here have one person."""
+    sets = {name: from_both(arguments, name) for name in SETS[:2]}
+    for source in ("ours", "MediaPipe"):
+        for name, clips in sets.items():
+            print(f"{name}, {source}: {each_held_out(clips[source])}", flush=True)
 
 
 def general_class(label: str) -> str | None:
@@ -231,7 +243,7 @@ def memory(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (agreement, speed, accuracy, live, memory)}
+    measures = {measure.__name__: measure for measure in (agreement, speed, general, finetuned, live, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("videos", type=Path)
