@@ -70,8 +70,8 @@ class FinetuneReport:
         lines = [self.start, self.mirroring, *self._estimate()]
         if self.kept < 1:
             lines.append(
-                f"Other movements are `unknown`. Expect about {self.kept:.0%} of taught clips to keep their class; "
-                "--unknown-below moves that, and 0 turns it off."
+                f"Other movements are `unknown`. About {self.kept:.0%} of new people's taught clips should keep their "
+                "class. A higher --unknown-below rejects more, and 0 turns it off."
             )
         else:
             lines.append("Nothing is `unknown`: every movement gets one of the classes.")
