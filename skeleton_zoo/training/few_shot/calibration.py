@@ -9,7 +9,7 @@ USUAL = (1.17, 0.29)
 """The normal curve that fits the low end of new people's likeness under the default model, on most datasets."""
 _USUAL_CLIPS = 25  # How many held-out clips that experience is worth.
 _GAIN = 0.3  # Of likeness, from learning nothing more of a class to learning all of it.
-_CARRIES_OVER = 0.25  # The share of an unusually high likeness among known people that new ones have too.
+_CARRIES_OVER = 0.4  # The share of an unusually high likeness among known people that new ones have too.
 
 
 def expected_quantiles(
@@ -24,9 +24,10 @@ def expected_quantiles(
     mean, spread = usual or (likeness.mean(), max(likeness.std(), 0.1))
     trust = len(likeness) / (len(likeness) + _USUAL_CLIPS)
     normal = mean + spread * ndtri(levels)
-    quantiles = trust * np.quantile(likeness, levels) + (1 - trust) * normal
+    measured = np.quantile(likeness, levels)
+    quantiles = trust * measured + (1 - trust) * normal
     if new_people:
         return quantiles
     # Someone's takes can be near copies of each other, which says nothing of the next person's.
     strangers = normal if usual else normal - 2 * spread
-    return np.minimum(quantiles, strangers + _CARRIES_OVER * (quantiles - strangers))
+    return np.minimum(quantiles, strangers + _CARRIES_OVER * (measured - strangers))
