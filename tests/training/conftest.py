@@ -1,3 +1,5 @@
+import re
+
 import generated_ntu
 import pytest
 
@@ -29,6 +31,7 @@ def command(capsys):
         out, err = capsys.readouterr()
         assert status == (2 if refused else 0), err
         if refused:
+            err = re.sub(r"\ARead as .*\n", "", err)  # It may have got as far as reading.
             assert not out and err.count("\n") == 1, err
         return err if refused else out
 

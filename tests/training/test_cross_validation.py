@@ -4,12 +4,13 @@ import sys
 import threading
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from skeleton_zoo.datasets import Dataset
+from skeleton_zoo.datasets import BENCHMARKS, Dataset
 from skeleton_zoo.evaluation.scores import Evaluation
 from skeleton_zoo.training.cross_validation import CrossValidation, FoldTrainer, Results
 from skeleton_zoo.training.experiments import experiment_for
@@ -95,10 +96,9 @@ def test_several_workers_share_one_folder_without_repeating_a_fold(florence, pre
 
 
 def test_lsc_is_reported_by_precision_and_recall(florence):
-    lsc = florence[:]
-    lsc.name = "lsc"
-    evaluation = Evaluation(lsc.classes, [0, 0, 1], [0, 1, 1])
-    metrics = Results(experiment_for(NAME, lsc), "cs", {0: {1: evaluation}}, []).to_dict()["metrics"]
+    experiment = replace(experiment_for(NAME, florence), benchmark=BENCHMARKS["lsc"])
+    evaluation = Evaluation(florence.classes, [0, 0, 1], [0, 1, 1])
+    metrics = Results(experiment, "cs", {0: {1: evaluation}}, []).to_dict()["metrics"]
     assert {name: figure["mean"] for name, figure in metrics.items()} == {"precision": 0.75, "recall": 0.75}
 
 
