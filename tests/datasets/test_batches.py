@@ -14,6 +14,7 @@ from skeleton_zoo.datasets.batching.batches import Batches
 from skeleton_zoo.datasets.batching.mirroring import NEVER, choose_mirroring
 from skeleton_zoo.models.registry import recipe_for
 from skeleton_zoo.skeletons import LAYOUTS, InputSpec
+from skeleton_zoo.skeletons.builtin import BODY
 
 CLIPS = synthetic.clips(["wave", "kick", "bow"], per_class=4)
 SPEC = InputSpec(CLIPS.layout, 16)
@@ -99,3 +100,8 @@ def test_real_left_and_right_classes_are_noticed_without_their_names(recordings,
     hidden = Dataset([clip.replace(label=str(combat.classes.index(clip.label))) for clip in combat])
     by_name = choose_mirroring(combat, SPEC, combat.classes).labels
     assert choose_mirroring(hidden, SPEC, hidden.classes).labels == by_name
+
+
+def test_two_clips_a_class_do_not_make_twins_of_different_exercises(beside_data):
+    train, _ = zoo.datasets.from_folder(beside_data("cases/folders/ttd")).splits()[0]
+    assert choose_mirroring(train, InputSpec(BODY.replace(dims=2), 16), train.classes).keeps_labels

@@ -106,8 +106,8 @@ def _held_out_leads(points: np.ndarray, images: np.ndarray, in_class: np.ndarray
     counts = in_class.sum(axis=0)
     plain, flipped = (in_class.T @ (even + sign * odd) / (2 * np.maximum(counts, 1)[:, None]) for sign in (1, -1))
     lead, stolen = ((each + each.T) / 2 for each in (plain.diagonal()[:, None] - plain, flipped - plain))
-    # With one clip, nothing of its own class is left when it is held out.
-    lead = np.where(np.minimum.outer(counts, counts) == 1, 0.5, lead)
+    # With one or two clips, too little of its own class is left when one is held out, and any image would seem to lead.
+    lead = np.where(np.minimum.outer(counts, counts) <= 2, 0.5, lead)
     return lead, stolen
 
 
