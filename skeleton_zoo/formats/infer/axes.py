@@ -77,6 +77,8 @@ def oriented(layout: Layout, poses: np.ndarray, *, many: bool = False, bare: boo
             layout,
             f"read as someone upside down; if y points {flipped.axes[1]}, pass axes={_spelt(flipped)} (--axes)",
         )
+    if bare and body.is_close_up and along_z > 0.5 and not (pictured or many):  # Standing or lying, it looks the same.
+        raise doubt
     # One body may lie on its back instead, but networks for a Kinect's bodies are fed with the spine along z.
     may_lie = not many and layout.dims == 3 and (body.faces(1, sign, layout) or (bare and layout.name not in _SENSORS))
     if along_z > 0.5 and body.share(2, 1, 0.95) > 0.5 and body.arms_hang() and not (pictured or may_lie):
