@@ -25,10 +25,11 @@ import numpy as np
 import skeleton_zoo as zoo
 from skeleton_zoo._util.files import home
 from skeleton_zoo.inference.predictors import predictor
+from skeleton_zoo.skeletons.convention import LOW_SCORE
 from skeleton_zoo.video.estimator import Settings
 from skeleton_zoo.video.keypoints import Keypoints
 from skeleton_zoo.video.model_files import FOLDER_VARIABLE, model_bytes
-from skeleton_zoo.video.reading import LOW_SCORE, estimate_ahead
+from skeleton_zoo.video.reading import estimate_ahead
 from skeleton_zoo.video.watching import LIVE_RATE, Watcher
 
 GENERAL, EVERY_FRAME = "pocket_gcn_general", 1000

@@ -16,6 +16,7 @@ from skeleton_zoo._util.messages import Notes, progress
 from skeleton_zoo.datasets.dataset import Dataset, Entry, Protocol
 from skeleton_zoo.datasets.storage import archives, cache, plain_pickle
 from skeleton_zoo.skeletons import LAYOUTS, Layout, as_layout
+from skeleton_zoo.skeletons.convention import LOW_SCORE
 
 # By (joints, coordinates). Seventeen joints in 3-D could be COCO's or Human3.6M's, so the user has to say.
 _USUAL_LAYOUTS = {
@@ -115,8 +116,6 @@ def _name(value: Any) -> str:
 
 
 def _points(annotation: dict[str, Any]) -> np.ndarray:
-    from skeleton_zoo.formats.infer.decoder import LOW_SCORE  # Late, to keep the registry light.
-
     points = annotation["keypoint"].read().astype(np.float32)
     if points.ndim != 4 or points.shape[-1] not in (2, 3):
         raise ValueError

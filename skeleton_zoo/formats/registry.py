@@ -31,11 +31,6 @@ PARSERS = {
 }
 
 
-def suffix_of(path: Path) -> str:
-    """What kind of file this is: ".csv" for `a.CSV`, and for `a.csv.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 @contextmanager
 def naming(source: object) -> Iterator[None]:
     """Parsers give only the cause of an error; this makes it a sentence that names the file."""

@@ -5,6 +5,8 @@ from dataclasses import astuple, dataclass
 
 from skeleton_zoo.skeletons.layout import Layout
 
+LOW_SCORE = 0.3  # A joint scored lower is missing, unless the user or the tool has another cut-off.
+
 
 @dataclass(frozen=True)
 class Convention:

@@ -69,10 +69,13 @@ def train(
             raise FileExistsError(f"{weights} exists already; give another --output, or --overwrite to replace it.")
         if weights.parent.is_file():
             raise NotADirectoryError(f"{weights.parent} is a file, but --output takes a folder.")
+
+    def check_outputs() -> None:
+        refuse_to_replace()
         for path in (weights, folder / runs.WEIGHTS):
             check_writable(path, MODEL_BYTES)
 
-    cluster.by_leader(refuse_to_replace)
+    cluster.by_leader(check_outputs)
     experiment = experiment_for(name, data, download=download, changes=changes, reading=reading)
     folds, used = len(experiment.folds), hardware.describe(precision)
     settings = experiment.settings | {"fold": folds, "seed": seed, "processes": cluster.processes}

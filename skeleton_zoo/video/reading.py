@@ -13,6 +13,7 @@ import numpy as np
 
 from skeleton_zoo._util.messages import Tell, progress, say
 from skeleton_zoo.skeletons.clip import Clip
+from skeleton_zoo.skeletons.convention import LOW_SCORE
 from skeleton_zoo.skeletons.preparation import NobodyError
 from skeleton_zoo.video import cache
 from skeleton_zoo.video.estimator import Estimator, Settings, usable_cores
@@ -20,7 +21,6 @@ from skeleton_zoo.video.files import is_footage, is_video
 from skeleton_zoo.video.frames import Converter, VideoFile, least_interval, read_photo
 from skeleton_zoo.video.keypoints import Keypoints
 
-LOW_SCORE = 0.3
 _MOST_WORKERS = 8
 _Item = TypeVar("_Item")
 

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from skeleton_zoo._util.messages import say
+from skeleton_zoo.skeletons.convention import LOW_SCORE
 from skeleton_zoo.video.estimator import Estimator, Settings
 from skeleton_zoo.video.feed import Feed, Shot, Source
-from skeleton_zoo.video.reading import LOW_SCORE
 
 LIVE_RATE = 30.0  # Frames a second, where the machine can: a window needs more than a model does.
 

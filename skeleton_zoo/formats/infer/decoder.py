@@ -9,8 +9,6 @@ import numpy as np
 from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.layout import Layout
 
-LOW_SCORE = 0.3
-
 
 @dataclass(frozen=True, eq=False)
 class Decoder:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skeleton_zoo.formats.infer.channels import possible_channels
-from skeleton_zoo.formats.infer.decoder import LOW_SCORE, Decoder
+from skeleton_zoo.formats.infer.decoder import Decoder
 from skeleton_zoo.formats.infer.joint_names import joint_numbers
 from skeleton_zoo.formats.infer.layouts import Match, match_names, match_order
 from skeleton_zoo.formats.infer.options import Options
@@ -15,6 +15,7 @@ from skeleton_zoo.formats.infer.tools import NO_TOOL, TOOLS
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.skeletons.anatomy import NOT_A_BODY, misfit
 from skeleton_zoo.skeletons.builtin import LAYOUTS
+from skeleton_zoo.skeletons.convention import LOW_SCORE
 
 _CLEAR = 0.1  # The misfit by which a winner leads.
 _EXPECTED = 0.2  # What it counts that the model or the tool has a layout.
