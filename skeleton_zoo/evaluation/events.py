@@ -61,13 +61,13 @@ def evaluate_timeline(
     for recording in progress(tested, "evaluating", unit="recording"):
         clip, events = recording.clip, []
         scorer = WindowScorer(run, fps := checked_fps(clip.fps), window, idle_class, min_motion)
-        scorer.watch(clip.layout, clip.name)
+        scorer.watch(clip.layout, clip.name, clip.convention)
         for span in recording.spans:
             if (label := spelling.get(span.label, spelling.get(plain_spelling(span.label)))) in actions:
                 events.append(Event(str(label), span.start_frame / fps, span.end_frame / fps, span.person))
             elif label is None and plain_spelling(span.label) not in ("", *IDLE_NAMES):
                 untaught[span.label] += 1
-        people = followed_people(clip)
+        people = followed_people(clip, scored=True)
         found, shown = list(actions_in(scorer, people)), _shown_live(scorer, people, list(live))
         for least, tally in offline.items():
             segments = [Event(s.label, s.start, s.end, s.person) for s in likely_segments(found, least, scorer.window)]

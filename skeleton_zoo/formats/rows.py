@@ -18,7 +18,7 @@ from skeleton_zoo.formats.parsers.nested_frames import people_in, stacked
 from skeleton_zoo.formats.poses import Poses
 from skeleton_zoo.formats.registry import naming
 from skeleton_zoo.skeletons import InputSpec, Layout
-from skeleton_zoo.skeletons.clip import mark_missing
+from skeleton_zoo.skeletons.clip import mark_missing, with_scores
 from skeleton_zoo.skeletons.convention import Convention
 
 _MOST_FORMS = 256  # Each subset of named joints is a form of its own.
@@ -49,6 +49,10 @@ class FrameReader:
         self.layout, self.convention = self._options.layout or self._options.likely, Convention()
 
     def __call__(self, row: Any) -> np.ndarray:
+        return self.scored(row)[..., :-1]
+
+    def scored(self, row: Any) -> np.ndarray:
+        """The frame with each joint's score after its coordinates."""
         with naming("the frame"):
             poses = poses_of_array(row) if isinstance(row, np.ndarray) else stacked(people_in(row))
             poses.tool = poses.tool or tool_of(row)
@@ -57,8 +61,9 @@ class FrameReader:
             decoder = self._decoders.get(poses.form) or self._settle(poses)
         if decoder is None:
             shape = (len(self.layout.joints), self.layout.dims) if self.layout else (0, 2)
-            return np.full((1, *shape), np.nan, np.float32)
-        return mark_missing(decoder(poses.values.reshape(poses.values.shape[1], 1, -1))[0], decoder.layout)[:, 0]
+            return with_scores(np.full((1, *shape), np.nan, np.float32), None)
+        points, scores = decoder(poses.values.reshape(poses.values.shape[1], 1, -1))
+        return with_scores(mark_missing(points, decoder.layout), scores)[:, 0]
 
     def _settle(self, poses: Poses) -> Decoder | None:
         if not poses.has_numbers():

@@ -50,7 +50,13 @@ def live(
     run = predictor(model)
     settings = Settings.of(estimator, people, LIVE_RATE if pose_rate is None else pose_rate, run.spec)
     with Watcher(source, settings, window=show) as watcher:
-        recognizer = Recognizer(run, layout=settings.layout, fps=watcher.fps, channels="xys", **recognizer_options)
+        frames: dict[str, Any] = {
+            "layout": settings.layout,
+            "fps": watcher.fps,
+            "channels": "xys",
+            "estimator": settings.estimator,
+        }
+        recognizer = Recognizer(run, **frames, **recognizer_options)
         told: dict[int | None, tuple[str, int]] = {}
         for sight in watcher:
             if settings.people > 1:

@@ -32,7 +32,7 @@ class Watched:
         self.scores, self.familiarity = np.zeros(len(scorer.classes), np.float32), 0.0
 
     def see(self, people: np.ndarray, now: int) -> bool:
-        """Take a frame (people, joints, coordinates), and say whether the scores are new."""
+        """Take a frame (people, joints, coordinates and score), and say whether the scores are new."""
         if (newcomers := len(people) - len(self._ring)) > 0:
             self._ring = np.pad(self._ring, ((0, newcomers), (0, 0), (0, 0), (0, 0)), constant_values=np.nan)
         for number in range(max(self.last_seen, now - self.kept) + 1, now + 1):
@@ -49,7 +49,7 @@ class Watched:
         return True
 
     def since(self, first: int) -> np.ndarray:
-        """(people, frames, joints, coordinates) from that frame on, as far as they are kept."""
+        """(people, frames, joints, coordinates and score) from that frame on, as far as they are kept."""
         return self._ring[:, np.arange(max(first, self.last_seen + 1 - self.kept), self.last_seen + 1) % self.kept]
 
     def label(self, shown: int | None, threshold: float) -> int | None:
@@ -73,8 +73,8 @@ class LiveScores:
         self.ids: list[int | None] = []
 
     def push(self, frame: np.ndarray, now: int) -> list[int | None]:
-        """Take frame number `now`, (people, joints, coordinates), and return whose scores are new."""
-        self.ids = self.follower(frame, now)
+        """Take frame number `now`, (people, joints, coordinates and score), and return whose scores are new."""
+        self.ids = self.follower(frame[..., :-1], now)
         rows = dict(sorted((person, row) for row, person in enumerate(self.ids) if person is not None))
         seen: dict[int | None, np.ndarray] = {person: frame[row, None] for person, row in rows.items()}
         if rows and self._scorer.spec.people > 1:
@@ -95,4 +95,4 @@ class LiveScores:
         """The position in `people` of the one whom `classify` would look at."""
         length = self._scorer.frames(max(_SCALES))
         windows = [self.watched[person].since(self.watched[person].last_seen + 1 - length) for person in people]
-        return int(subjects(np.concatenate(windows))[0])
+        return int(subjects(np.concatenate(windows)[..., :-1])[0])

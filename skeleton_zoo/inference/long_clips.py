@@ -9,6 +9,7 @@ import numpy as np
 from skeleton_zoo.inference.predictors import Predictor
 from skeleton_zoo.skeletons import Clip, InputSpec
 from skeleton_zoo.skeletons.centring import centred
+from skeleton_zoo.skeletons.clip import with_scores
 from skeleton_zoo.skeletons.frames import USUAL_FPS, trim
 from skeleton_zoo.skeletons.motion import motion
 from skeleton_zoo.skeletons.people import most_active
@@ -44,7 +45,7 @@ def is_long(spec: InputSpec, clip: Clip) -> bool:
 
 def _subject(spec: InputSpec, clip: Clip) -> np.ndarray:
     """One choice of people for the whole clip, so that no window turns to a passer-by."""
-    points = most_active(clip.points, spec.people)
+    points = most_active(with_scores(clip.points, clip.scores), spec.people, clip.layout.dims)
     return trim(points) if len(points) else points[:, :0]
 
 
@@ -53,7 +54,8 @@ def by_windows(run: Predictor, clip: Clip) -> Verdict:
 
     So a fall between long stretches of rest is a fall. Where classes are poses held still, all windows count alike.
     """
-    subject = clip.replace(points=_subject(run.spec, clip), scores=None)
+    chosen = _subject(run.spec, clip)
+    subject = clip.replace(points=chosen[..., :-1], scores=chosen[..., -1])
     lengths = (round(scale * run.spec.duration * (clip.fps or USUAL_FPS)) for scale in _WINDOWS)
     passes = [_slide(run, subject, max(length, _FEWEST_FRAMES)) for length in lengths]
     scores, _, weights = (np.concatenate(parts) for parts in zip(*passes, strict=True))
@@ -74,13 +76,14 @@ def _familiarity(best: int, scores: np.ndarray, familiarity: np.ndarray, weights
 
 def _slide(run: Predictor, clip: Clip, length: int) -> tuple[np.ndarray, ...]:
     """The scores, familiarity and weight of each window of that many frames."""
-    spec, points, results = run.spec, clip.points, []
+    spec, joint_scores, results = run.spec, np.asarray(clip.scores), []
     count = 1 + round(_STEPS_A_WINDOW * (clip.frames - length) / length)
     starts, window = np.linspace(0, clip.frames - length, count).round().astype(int), clip[:length]
     for chunk in np.split(starts, range(_AT_ONCE, count, _AT_ONCE)):
         batch, in_view = np.zeros((len(chunk), *spec.shape), np.float32), np.zeros(len(chunk))
         for index, start in enumerate(chunk):
-            window.points = points[:, start : start + length]  # A new Clip would mark its missing joints again.
+            # A new Clip would mark its missing joints again.
+            window.points, window.scores = (values[:, start : start + length] for values in (clip.points, joint_scores))
             with suppress(NobodyError):
                 batch[index] = prepare_clip(spec, window)
                 in_view[index] = window.seen.any(axis=(0, 2)).mean()

@@ -13,6 +13,7 @@ from skeleton_zoo.inference.counting import RunningCount
 from skeleton_zoo.inference.live_scores import LAG, LiveScores, Watched
 from skeleton_zoo.inference.windows import LIVE_THRESHOLD, WindowScorer, checked_threshold
 from skeleton_zoo.skeletons import Layout
+from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.frames import USUAL_FPS
 
 
@@ -32,7 +33,8 @@ class Recognizer:
     `layout`, `channels`, `axes` and `min_score` are as in `read`. `window`, the seconds that a typical action takes,
     and `idle_class` default to the model's. A label appears once its smoothed score reaches `threshold`, unless the
     movement is unknown; `unknown_below` is as in `classify`. Someone who moves less than `min_motion` body sizes (0.1,
-    or 0.05 with an idle class) is idle, unless the model's classes include held poses.
+    or 0.05 with an idle class) is idle, unless the model's classes include held poses. `estimator` is given where the
+    frames come from this package's own, and is as in `read`.
     """
 
     def __init__(
@@ -49,7 +51,9 @@ class Recognizer:
         threshold: float = LIVE_THRESHOLD,
         min_motion: float | None = None,
         unknown_below: float | None = None,
+        estimator: str | None = None,
     ) -> None:
+        self._estimator = estimator
         self._scorer = scorer = WindowScorer(model, fps, window, idle_class, min_motion, unknown_below)
         self._read = FrameReader(layout, channels, axes=axes, min_score=min_score, likely=scorer.spec)
         self.classes, self.window, self.idle_class = scorer.classes, scorer.window, scorer.idle_class
@@ -85,9 +89,10 @@ class Recognizer:
 
     def push_everyone(self, points: Any, time: float | None = None) -> list[Prediction]:
         """Take one frame as `push` does, and return the action of each person who has one, with their id."""
-        frame = self._read(points)
-        if self._layout is None and not np.isnan(frame).all():
-            self._scorer.watch(layout := self._read.layout or self._scorer.spec.clip_layout, "The stream")
+        frame = self._read.scored(points)
+        if self._layout is None and not np.isnan(frame[..., 0]).all():
+            layout = self._read.layout or self._scorer.spec.clip_layout
+            self._scorer.watch(layout, "The stream", Convention(estimator=self._estimator))
             self._layout = layout
         self._now = self._frame_number(time)
         looked_at, watched, known = (
@@ -127,7 +132,7 @@ class Recognizer:
         if first is None or self._now - first > watched.kept:  # More than a flicker, so leave out the action before.
             first = max(state.counted_until.values(), default=0) - self._scorer.frames(LAG)
         state.counted_until[action] = self._now + 1
-        for slot, poses in enumerate(watched.since(max(first, watched.arrival))):
+        for slot, poses in enumerate(watched.since(max(first, watched.arrival))[..., :-1]):
             if (action, slot) not in state.counters:
                 state.counters[action, slot] = RunningCount(self._layout, self.fps)
             state.counters[action, slot].extend(poses)

@@ -70,17 +70,17 @@ def timeline(
         raise not_a_clip(clip)
     fps = checked_fps(clip.fps if fps is None else fps)
     scorer = WindowScorer(model, fps, window, idle_class, min_motion, unknown_below)
-    scorer.watch(clip.layout, clip.name)
+    scorer.watch(clip.layout, clip.name, clip.convention)
     threshold = checked_threshold(threshold)
     if not clip.seen.any():
         raise NobodyError(f"{clip.name} has nobody in it.")
-    people, margin = followed_people(clip), scorer.frames(_MARGIN)
+    people, margin = followed_people(clip, scored=True), scorer.frames(_MARGIN)
     segments = likely_segments(actions_in(scorer, people), threshold, scorer.window)
-    return [_counted(segment, people, clip.layout, fps, margin) for segment in segments]
+    return [_counted(segment, people[..., :-1], clip.layout, fps, margin) for segment in segments]
 
 
 def actions_in(scorer: WindowScorer, people: np.ndarray) -> Iterator[list[Segment]]:
-    """The actions of each visit by one of the followed people, however improbable, and not yet counted."""
+    """The actions of each visit by one of the followed, scored people, however improbable, and not yet counted."""
     subjects = [(None, people)] if scorer.spec.people > 1 else list(enumerate(people[:, None]))
     for person, points in subjects:
         for arrival, departure in _visits(points, scorer.longest_gap):

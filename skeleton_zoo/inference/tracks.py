@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from skeleton_zoo.skeletons import Clip
+from skeleton_zoo.skeletons.clip import with_scores
 from skeleton_zoo.skeletons.frames import USUAL_FPS
 from skeleton_zoo.skeletons.people import track
 
@@ -18,9 +19,12 @@ def checked_fps(fps: float | None) -> float:
     return fps or USUAL_FPS
 
 
-def followed_people(clip: Clip) -> np.ndarray:
-    """(people, frames, joints, coordinates), in the order in which segments and annotations number the people."""
-    tracked = track(clip.points)
+def followed_people(clip: Clip, *, scored: bool = False) -> np.ndarray:
+    """(people, frames, joints, coordinates), in the order in which segments and annotations number the people.
+
+    If `scored`, they are as from `with_scores`.
+    """
+    tracked = track(with_scores(clip.points, clip.scores) if scored else clip.points, clip.layout.dims)
     seen = ~np.isnan(tracked[..., 0]).all(axis=(1, 2))
     return tracked if seen.all() else tracked[seen]
 

@@ -10,6 +10,7 @@ from skeleton_zoo._util.messages import unknown_name
 from skeleton_zoo.inference.classify import NOT_FINITE
 from skeleton_zoo.inference.predictors import predictor
 from skeleton_zoo.skeletons import Clip, Layout
+from skeleton_zoo.skeletons.convention import Convention
 from skeleton_zoo.skeletons.motion import LEAST_MOTION, motion
 from skeleton_zoo.skeletons.preparation import NobodyError, prepare_clip
 
@@ -52,9 +53,9 @@ class WindowScorer:
         self.least_familiarity = 1 - (1 - self.run.unknown_below) ** 2
         self.longest_gap = math.ceil(_LONGEST_GAP * fps)
 
-    def watch(self, layout: Layout, name: str) -> None:
+    def watch(self, layout: Layout, name: str, convention: Convention) -> None:
         """Say what the pieces will be cut from. What the model cannot take is refused now, not a window later."""
-        self._clip = Clip(np.ones((1, len(layout.joints), layout.dims)), layout, source=name)
+        self._clip = Clip(np.ones((1, len(layout.joints), layout.dims)), layout, source=name, convention=convention)
         prepare_clip(self.spec, self._clip)
 
     def frames(self, windows: float) -> int:
@@ -62,11 +63,12 @@ class WindowScorer:
         return max(round(windows * self.window * self.fps), FEWEST_FRAMES)
 
     def __call__(self, pieces: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """The probabilities and familiarity of each (people, frames, joints, coordinates); zeros if empty or still."""
+        """The probabilities and familiarity of each piece from `with_scores`; zeros if it is empty or still."""
         batch = np.zeros((len(pieces), *self.spec.shape), np.float32)
         wanted = np.ones(len(pieces), bool)
         for index, piece in enumerate(pieces):
-            self._clip.points = piece  # Its missing joints are marked already; a new Clip would do that again.
+            # Its missing joints are marked already; a new Clip would do that again.
+            self._clip.points, self._clip.scores = piece[..., :-1], piece[..., -1]
             try:
                 batch[index] = prepare_clip(self.spec, self._clip)
             except NobodyError:

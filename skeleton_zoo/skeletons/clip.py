@@ -103,6 +103,12 @@ class Clip:
         return clip_bundle(self)
 
 
+def with_scores(points: np.ndarray, scores: np.ndarray | None) -> np.ndarray:
+    """Each joint's coordinates and then its score, so that both are cut and reordered as one. Unscored joints get 1."""
+    scores = ~np.isnan(points[..., 0]) if scores is None else scores
+    return np.concatenate([points, scores[..., None]], axis=-1, dtype=np.float32)
+
+
 def mark_missing(points: np.ndarray, layout: Layout) -> np.ndarray:
     if points.all() and np.isfinite(points).all():
         return points

@@ -17,11 +17,14 @@ def _mean_of_seen(values: np.ndarray, axis: int) -> np.ndarray:
     return np.nansum(values, axis=axis) / np.where(count, count, np.nan).astype(np.float32)
 
 
-def track(points: np.ndarray) -> np.ndarray:
-    """Reorder the slots of (people, frames, joints, coordinates) frame by frame, so that each follows one person."""
-    slots, frames = points.shape[:2]
+def track(values: np.ndarray, dims: int | None = None) -> np.ndarray:
+    """Reorder the slots of (people, frames, joints, coordinates) frame by frame, so that each follows one person.
+
+    Values after the first `dims` of a joint, such as its score, only go along.
+    """
+    points, (slots, frames) = values[..., :dims], values.shape[:2]
     if slots == 1:
-        return points
+        return values
     # Joints last, so that the reductions over them run along whole rows.
     columns = np.ascontiguousarray(points.swapaxes(2, 3))
     centres = _mean_of_seen(columns, axis=3)
@@ -32,7 +35,7 @@ def track(points: np.ndarray) -> np.ndarray:
         other_step = np.abs(centres[:, 1:] - np.roll(centres[:, :-1], shift, axis=0)).sum(axis=-1)
         doubtful |= (other_step <= own_step).any(axis=0)
     if not doubtful.any():
-        return points
+        return values
     starts = np.flatnonzero(np.r_[True, doubtful])
     columns = columns[:, starts]
     reaches = (np.fmax.reduce(columns, axis=3) - np.fmin.reduce(columns, axis=3)).max(axis=2).T / 3
@@ -43,7 +46,7 @@ def track(points: np.ndarray) -> np.ndarray:
     for order, reach, start, last in zip(orders, reaches, starts, starts + spans - 1, strict=True):
         order[:] = slot_of = _match(last_pose, poses[:, start], reach, slot_of)
         np.copyto(last_pose, poses[:, last].take(order, axis=0), where=present[order, last, None])
-    return points[np.repeat(orders, spans, axis=0).T, np.arange(frames)]
+    return values[np.repeat(orders, spans, axis=0).T, np.arange(frames)]
 
 
 def _match(last_pose: np.ndarray, poses: np.ndarray, reach: np.ndarray, slot_of: list[int]) -> list[int]:
@@ -62,14 +65,14 @@ def _match(last_pose: np.ndarray, poses: np.ndarray, reach: np.ndarray, slot_of:
     return [chosen[person] if person in chosen else next(left_over) for person in range(count)]
 
 
-def most_active(points: np.ndarray, count: int) -> np.ndarray:
-    """Up to `count` tracked people, the subject first, less empty slots and bystanders."""
+def most_active(points: np.ndarray, count: int, dims: int | None = None) -> np.ndarray:
+    """Up to `count` tracked people, the subject first, less empty slots and bystanders. `dims` is as in `track`."""
     occupied = ~np.isnan(points[..., 0]).all(axis=(1, 2))
     points = points if occupied.all() else points[occupied]
     if len(points) <= 1:
         return points
-    points = track(points)
-    return points[subjects(points)[:count]]
+    points = track(points, dims)
+    return points[subjects(points[..., :dims])[:count]]
 
 
 def subjects(tracked: np.ndarray) -> np.ndarray:

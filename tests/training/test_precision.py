@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 
 import skeleton_zoo as zoo
+from skeleton_zoo.datasets import synthetic
 from skeleton_zoo.layers import STGC
-from skeleton_zoo.training import hardware
+from skeleton_zoo.models.blueprints import blueprint_for
+from skeleton_zoo.models.registry import recipe_for
+from skeleton_zoo.training import fitting, hardware
 from skeleton_zoo.training.runs import read_run
 from skeleton_zoo.training.train import train
 
@@ -34,3 +37,17 @@ def test_a_run_that_diverges_stores_no_weights(ntu_pickle, zoo_home):
     with pytest.raises(ValueError, match="diverged in epoch"):
         train("stgc_no_l_ntu_cv", ntu_pickle, changes={"learning_rate": 1e30, "batch_size": 8, "frames": 2})
     assert not (zoo_home / "weights").exists()
+
+
+@pytest.mark.parametrize("architecture", ["stgcn", "stgcnpp", "ctrgcn"])
+def test_the_graph_blocks_learn_in_mixed_precision_as_in_float32(architecture):
+    clips = [synthetic.clip(action, seed=seed) for action in ("wave", "squat") for seed in range(2)]
+    small = {"frames": 4, "widths": [12, 24], "strides": [1, 2]}
+    blueprint = blueprint_for(architecture, ["wave", "squat"], clips[0].layout, **small)
+    points, losses = zoo.prepare(blueprint.spec, clips), []
+    for precision in ("float32", "mixed_float16"):
+        model = fitting.fresh_model(blueprint, 0, precision, architecture)
+        fitting.compile_for(model, recipe_for(architecture), 20)
+        losses.append([model.train_on_batch(points, np.array([0, 0, 1, 1]))[0] for _ in range(20)][-1])
+    assert losses[1] == pytest.approx(losses[0], abs=0.1)
+    assert losses[1] < 0.6 * np.log(2)
