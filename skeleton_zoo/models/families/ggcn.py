@@ -17,13 +17,14 @@ def _to(joint: str, *parts: str) -> list[list[str]]:
 
 
 _SETTINGS = {"frames": 32, "view": "camera", "centre": "clip", "strong_edges": _to("head", "wrist"), "weak_edges": []}
-_SETTINGS |= {"depth": 2, "width": None, "order": 4, "dropout": 0.5}
+_SETTINGS |= {"depth": 2, "width": None, "order": 4, "dropout": 0.5, "frame_pooling": 1}
 _NTU_PAIRS = [[f"left_{part}", f"right_{part}"] for part in ("hand", "hand_tip", "thumb", "wrist", "elbow")]
 # The edges and frame counts are from section V-C. HDM05's actors face any direction.
 _BY_DATASET: dict[str, Options] = {
     **{ntu: {"strong_edges": _NTU_PAIRS, "weak_edges": _to("head", "hand")} for ntu in ("ntu", "ntu120")},
     "hdm05": {"view": "facing"},
-    "florence": {"strong_edges": _to("neck", "wrist") + _to("head", "wrist")},
+    # Most of Florence's 32 frames are interpolated, and at half the rate a kernel spans half an action.
+    "florence": {"strong_edges": _to("neck", "wrist") + _to("head", "wrist"), "frame_pooling": 2},
     "utkinect": {"strong_edges": _to("head", "hand", "wrist"), "frames": 64},
     "sysu": {"strong_edges": []},
 }
@@ -52,7 +53,9 @@ def _backbone(inputs: Any, blueprint: Blueprint) -> tuple[Any, Any]:
     frames, joints, dims = signal.shape[1:]
     signal = keras.layers.Reshape((frames, joints * dims), dtype="float32")(signal)
     signal = keras.layers.BatchNormalization(momentum=0.9, name="input_norm", dtype="float32")(signal)
-    signal = FrameTriples()(keras.layers.Reshape((frames, joints, dims))(signal))
+    if (pooling := settings["frame_pooling"]) > 1:
+        signal = keras.layers.AveragePooling1D(pooling, data_format="channels_last")(signal)
+    signal = FrameTriples()(keras.layers.Reshape((signal.shape[1], joints, dims))(signal))
     for block in range(1, depth + 1):
         signal = ChebConv(width, adjacency, order=settings["order"], name=f"cheb_{block}")(signal)
         signal = TimeConv(width, 9, name=f"time_{block}")(normalised_relu(signal, f"cheb_{block}_norm"))
