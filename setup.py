@@ -3,7 +3,10 @@
 from setuptools import find_namespace_packages, setup
 
 setup(
-    packages=[*find_namespace_packages(include=["skeleton_zoo*"], exclude=["*.__pycache__"]), "skeleton_zoo.pretrained"],
+    packages=[
+        *find_namespace_packages(include=["skeleton_zoo*"], exclude=["*.__pycache__"]),
+        "skeleton_zoo.pretrained",
+    ],
     package_dir={"skeleton_zoo.pretrained": "pretrained"},
     package_data={
         "skeleton_zoo": ["py.typed"],

@@ -6,9 +6,7 @@ import numpy as np
 
 from skeleton_zoo.datasets import Dataset
 from skeleton_zoo.datasets.batching.batches import Batches
-from skeleton_zoo.datasets.general.actions import ODDS
 from skeleton_zoo.layers import ActionModel
-from skeleton_zoo.layers.action_model import HEAD
 from skeleton_zoo.models.recipe import Recipe
 from skeleton_zoo.training import fitting
 from skeleton_zoo.training.few_shot.familiarity import add_familiarity
@@ -18,9 +16,7 @@ _TAUGHT, _HELD_OUT = 6144, 4096  # Augmented clips.
 
 
 def calibrated(model: ActionModel, train: Dataset, held_out: Dataset, recipe: Recipe, seed: int) -> ActionModel:
-    """The model with `ODDS` and familiarity. Held-out clips are augmented, to stand for other cameras."""
-    bias = model.get_layer(HEAD).bias
-    bias.assign_add(np.log([ODDS.get(name, 1) for name in model.classes]).astype(np.float32))
+    """The model with familiarity. Held-out clips are augmented, to stand for other cameras."""
     recipe = replace(recipe, batch_size=512)
     taught, labels = _drawn(fitting.batches_for(model, train, recipe, seed), _TAUGHT)
     others, _ = _drawn(fitting.batches_for(model, held_out, recipe, seed), _HELD_OUT)

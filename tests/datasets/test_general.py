@@ -9,7 +9,8 @@ from skeleton_zoo.datasets import Dataset, everyday, synthetic
 from skeleton_zoo.datasets.batching import filming
 from skeleton_zoo.datasets.batching.batches import Batches
 from skeleton_zoo.datasets.dataset import Entry
-from skeleton_zoo.datasets.general import actions, arms, stretches
+from skeleton_zoo.datasets.general import actions, stretches
+from skeleton_zoo.datasets.general.generated import exercises, gestures, lying, puppet
 from skeleton_zoo.datasets.general.pooling import is_recorded, load_general
 from skeleton_zoo.models.catalog import DEFAULT_MODEL, preset
 from skeleton_zoo.skeletons import InputSpec
@@ -61,9 +62,50 @@ def test_a_fall_is_cut_out_of_its_recording():
 @given(seeds)
 def test_generated_hands_go_where_the_gesture_needs_them(seed):
     body, random = synthetic.clip("none", layout=BODY, seed=seed), np.random.RandomState(seed)
-    clap, call = (arms.gesture(action, body, random).points[0] for action in ("clap", "phone call"))
+    clap, call = (gestures.gesture(action, body, random).points[0] for action in ("clap", "phone call"))
     assert np.linalg.norm(clap[:, 5] - clap[:, 6], axis=1).min() < 0.3
     assert np.linalg.norm(call[:, 6] - call[:, 0], axis=1).min() < 0.3
+
+
+def performed(action, seed):
+    """Each kind of joint, as (frames, left and right, coordinates)."""
+    body, random = synthetic.clip("none", layout=BODY, seed=seed), np.random.RandomState(seed)
+    points = puppet.performed(action, (exercises.MOVES | lying.MOVES)[action](random), body, random).points[0]
+    for start, end in BODY.bones:
+        if BODY.joints[end].endswith(("elbow", "wrist", "knee", "ankle")):
+            own = np.linalg.norm(body.points[0, 0, start] - body.points[0, 0, end])
+            np.testing.assert_allclose(np.linalg.norm(points[:, start] - points[:, end], axis=1), own, rtol=1e-3)
+    parts = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
+    return {part: points[:, [BODY.index(f"left_{part}"), BODY.index(f"right_{part}")]] for part in parts}
+
+
+def above(joints, upper, lower):
+    return (joints[upper] - joints[lower])[..., 1].mean(axis=1)
+
+
+@given(seeds)
+def test_generated_bodies_keep_their_bones_and_do_what_the_action_says(seed):
+    squat, pull_up, push_up, press = (performed(it, seed) for it in ("squat", "pull-up", "push-up", "bench press"))
+    assert np.ptp(above(squat, "hip", "ankle")) > 0.1
+    assert (squat["knee"] - squat["hip"])[..., 2].min() < -0.15  # Towards the sensor.
+    assert (squat["hip"][:, 0, 0] < squat["hip"][:, 1, 0]).all()
+    assert (above(pull_up, "wrist", "elbow") > 0.1).all()
+    assert (above(push_up, "elbow", "wrist") > 0.1).all()
+    assert above(press, "wrist", "shoulder").max() > 0.3
+    assert np.ptp(performed("jumping jack", seed)["ankle"][..., 0], axis=0).sum() > 0.15
+    for action, order in (("fall", 1), ("lie down", 1), ("stand up", -1)):
+        upright, flat = above(performed(action, seed), "shoulder", "hip")[[0, -1]][::order]
+        assert upright > 0.35 > 0.25 > flat
+
+
+def test_a_scene_settles_what_posture_does_not():
+    going_to_bed = toppling((150, 200))
+    assert stretches.scene_label(going_to_bed[100:220], "lie down") == "lie down"
+    assert stretches.scene_label(going_to_bed[200:], "lie down") == "none"
+    standing = going_to_bed[:120]
+    assert stretches.scene_label(standing, "walk") == "none"
+    leaving = standing.replace(points=standing.points * np.linspace(1, 0.5, 120)[:, None, None])
+    assert stretches.scene_label(leaving, "walk") == "walk"
 
 
 def filmed(action, shown_by, seed, layout=BODY):
@@ -83,7 +125,13 @@ def test_filming_is_flat_and_keeps_the_action_in_view(seed, layout):
     assert not joints_in(waves)[:, 9:].any(axis=1).all()
 
 
+def test_a_wrist_in_a_close_up_is_no_sign_of_a_gesture():
+    seen = np.concatenate([joints_in(filmed("none", "nothing", seed)) for seed in range(8)])
+    close_ups = seen[~seen[:, 7:].any(axis=1)]
+    assert 0.15 < close_ups[:, 5:7].any(axis=1).mean() < 0.85
+
+
 def test_no_one_set_makes_up_a_class():
     entries = [Entry("wave", tags={"style": style}) for style in ["large"] * 400 + ["small"] * 25]
-    chances = filming.chances(entries, None)
+    chances = filming.chances(entries)
     assert chances[:400].sum() / chances[400:].sum() == pytest.approx(4)

@@ -56,7 +56,7 @@ class Batches:
             if spec.layout.joints != BODY.joints or spec.people > 1:
                 raise ValueError(f"Filming is for one person on {BODY.name}, not {spec.people} on {spec.layout.name}.")
             kept = 2 * spec.frames  # A window may be a small part of its clip.
-            self._chances = filming.chances(dataset.entries, spec.idle_class) if balanced else None
+            self._chances = filming.chances(dataset.entries) if balanced else None
             self._rhythms = np.array([entry.tags.get("rhythm", "once") for entry in dataset.entries])
             self._shown_by = np.array([entry.tags.get("shown_by", "legs") for entry in dataset.entries])
             self._builds = np.array([filming.BUILDS[entry.tags.get("build", "estimator")] for entry in dataset.entries])

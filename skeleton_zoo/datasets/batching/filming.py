@@ -1,8 +1,9 @@
 """Filming a batch on `BODY` as users' cameras and pose estimators would. What comes out is 2-D.
 
-Entries may have three tags. "rhythm" is "ongoing" where any second of a clip is still its action, "repeated" where the
+Entries may have four tags. "rhythm" is "ongoing" where any second of a clip is still its action, "repeated" where the
 action is usually done many times, and otherwise "once". "shown_by" names what must stay in view: "feet", "legs",
-"arms", "both arms", the whole "body" above the knees, or "nothing". "build" is one of `BUILDS`.
+"arms", "both arms", the whole "body" above the knees, or "nothing". "build" is one of `BUILDS`. "weight" scales how
+often the clip is drawn.
 """
 
 from collections import Counter
@@ -17,6 +18,7 @@ from skeleton_zoo.skeletons.centring import centred, joints_in
 from skeleton_zoo.skeletons.frames import fill_gaps
 
 _LONGEST_WINDOW = 5.5  # Seconds.
+_KNOTS = 6
 _SIZE = 0.5  # A body's, in metres, which are the unit here.
 # Where each kind of source puts the joints, measured on the training sets, as shares of the height from ankle to head:
 # the heights of the hips and the shoulders, the widths of both, and the length of a forearm.
@@ -46,15 +48,14 @@ def _some(random: Random, chance: float | np.ndarray, count: int) -> np.ndarray:
     return np.asarray(random.random(count) < chance)
 
 
-def chances(entries: Sequence[Entry], idle_class: str | None) -> np.ndarray:
+def chances(entries: Sequence[Entry]) -> np.ndarray:
     """How often to draw each clip. A class that many sets have comes more often, and no one set makes up a class."""
     keys = [(entry.label, entry.tags.get("style")) for entry in entries]
     counts, variety = Counter(keys), dict.fromkeys((entry.label for entry in entries), 0.0)
     for (label, _), count in counts.items():
         variety[label] += count**0.5
-    return np.array(
-        [(1.5 if key[0] == idle_class else 1) / (counts[key] * variety[key[0]] ** 0.5) ** 0.5 for key in keys]
-    )
+    weights = np.array([entry.tags.get("weight", 1) for entry in entries])
+    return np.asarray(weights / np.sqrt([counts[key] * variety[key[0]] ** 0.5 for key in keys]))
 
 
 def cut_anywhere(positions: np.ndarray, rhythms: np.ndarray, seconds: np.ndarray, random: Random) -> np.ndarray:
@@ -62,8 +63,8 @@ def cut_anywhere(positions: np.ndarray, rhythms: np.ndarray, seconds: np.ndarray
     count, ongoing, repeated = len(positions), rhythms == "ongoing", rhythms == "repeated"
     start, lost = np.where(_some(random, 0.3, count), -0.6, -0.1) * random.random((2, count))
     start, lost = np.array([start, lost]) + 0.27 * random.random((2, count))
-    share = np.where(repeated, random.uniform(0.5, 1, count), random.uniform(np.clip(1.2 / seconds, 0.3, 1), 1))
-    part = (ongoing & _some(random, 0.7, count)) | (repeated & _some(random, 0.2, count))
+    share = np.where(repeated, random.uniform(0.4, 1, count), random.uniform(np.clip(1.2 / seconds, 0.3, 1), 1))
+    part = (ongoing & _some(random, 0.7, count)) | (repeated & _some(random, 0.25, count))
     start = np.where(part, random.random(count) * (1 - share), start)
     length = np.where(part, share, 1 - start - lost)
 
@@ -84,6 +85,7 @@ def film(points: np.ndarray, shown_by: np.ndarray, builds: np.ndarray, random: R
     missing = ~seen[:, None] | _out_of_view(picture, far_side, shown_by, random)
     lost_too_much = _hides_the_action(picture, seen, missing, shown_by)
     missing[lost_too_much] = ~seen[lost_too_much, None]
+    picture, missing = _glimpsed(picture, seen, missing, random)
     picture = _estimated(picture, seen, shown_by, random)
     # A joint that is lost travels with the trunk.
     trunk = (seen * np.where(_TRUNK, 1, 1e-3)).astype(np.float32)[:, None, :, None]
@@ -123,7 +125,8 @@ def _project(points: np.ndarray, random: Random) -> tuple[np.ndarray, np.ndarray
     picture = points[:, :2].copy()
     if (solid := points[:, 2:].any(axis=(1, 2, 3))).any():
         yaw = np.where(_some(random, 0.45, count), random.normal(0, 25, count), random.uniform(-180, 180, count))
-        views = rotations(1, yaw) @ rotations(0, random.normal(-4, 11, count))
+        pitch = np.where(_some(random, 0.15, count), random.uniform(-45, -10, count), random.normal(-3, 10, count))
+        views = rotations(1, yaw) @ rotations(0, pitch)
         turned = (views.swapaxes(1, 2).astype(np.float32) @ points.reshape(count, 3, -1)).reshape(points.shape)
         nearness = random.uniform(0, 0.55, (count, 1, 1, 1)).astype(np.float32)
         picture[solid] = (turned[:, :2] / np.maximum(1 + nearness * turned[:, 2:], 0.4))[solid]
@@ -154,6 +157,24 @@ def _out_of_view(picture: np.ndarray, far_side: np.ndarray, shown_by: np.ndarray
     return np.asarray(missing | lost[:, None] | (briefly & _some(random, 0.3, count)[:, None, None]))
 
 
+def _glimpsed(picture: np.ndarray, seen: np.ndarray, missing: np.ndarray, random: Random) -> tuple[np.ndarray, ...]:
+    """For a while an estimator reports an arm that it cannot see, and its guess wanders."""
+    count, _, frames, joints = picture.shape
+    guessed = (
+        missing.all(axis=1) & seen & _ARMS & (random.random((count, joints)) < random.uniform(-0.6, 1, (count, 1)))
+    )
+    clips, which = np.nonzero(guessed)
+    spread = random.uniform(0, 0.09, (len(clips), 1, 1)) * _SHAKY[which, None, None] * [[0.5], [1]]
+    picture[clips, :, :, which] += spread * random.standard_normal((len(clips), 2, _KNOTS)) @ _smooth(frames).T
+    missing[clips, :, which] = ~_stretches(len(clips), frames, 1.4, random)
+    return picture, missing
+
+
+def _smooth(frames: int) -> np.ndarray:
+    """(frames, knots): joins a few values into a slow curve."""
+    return np.maximum(1 - np.abs(np.linspace(0, _KNOTS - 1, frames)[:, None] - np.arange(_KNOTS)), 0).astype(np.float32)
+
+
 def _stretches(count: int, frames: int, longest: float, random: Random) -> np.ndarray:
     """(count, frames): a run of frames in each clip, up to that share of them."""
     middle, half = random.uniform(0, frames, (count, 1)), random.uniform(0.5, longest * frames / 2, (count, 1))
@@ -180,15 +201,14 @@ def _estimated(picture: np.ndarray, seen: np.ndarray, shown_by: np.ndarray, rand
     jitter, wander = np.exp(random.normal(-5, 0.8, (2, count, 1, 1, 1))).clip(0, 0.03).astype(np.float32)
     guessed = _some(random, 0.1 * np.isin(shown_by, (*_GESTURES, "nothing")), count)[:, None] & _LEGS
     shaky = _SHAKY * (1 + 3 * guessed[:, None, None].astype(np.float32))
-    knots = np.maximum(1 - np.abs(np.linspace(0, 5, frames)[:, None] - np.arange(6)), 0).astype(np.float32)
     errors = jitter * random.standard_normal(picture.shape, np.float32)
-    errors += knots @ (1.5 * wander * random.standard_normal((count, 2, 6, joints), np.float32))
+    errors += _smooth(frames) @ (1.5 * wander * random.standard_normal((count, 2, _KNOTS, joints), np.float32))
     picture = picture + errors * shaky
     clips = np.repeat(np.flatnonzero(_some(random, 0.2, count)), 3)
     stray = random.integers(frames, size=len(clips)), random.integers(joints, size=len(clips))
     picture[clips, :, stray[0], stray[1]] += random.normal(0, 0.12, (len(clips), 2))
     # For a moment the estimator finds someone else, or a body that is not there.
-    astray = _stretches(count, frames, 0.2, random) & _some(random, 0.08, count)[:, None]
+    astray = _stretches(count, frames, 0.25, random) & _some(random, 0.12, count)[:, None]
     picture = np.where(astray[:, None, :, None], np.roll(picture, 1, axis=0), picture)
 
     confused = (_some(random, 0.12, count)[:, None] & _LEGS) | _some(random, 0.08, count)[:, None]

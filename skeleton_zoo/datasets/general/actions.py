@@ -21,10 +21,10 @@ ARM_ACTIONS = _names("""
     wave, clap, drink, phone call, check watch, throw, punch, push, cross arms, arm curl, arm raise, basketball shot,
     put on jacket, take off jacket""")
 """Can be told in a close-up."""
-ODDS = {"wave": 1.6, "lie down": 0.5}
-"""Factors on the trained scores. People wave at cameras more than they throw, and a missed fall costs the most."""
+WEIGHTS = {IDLE: 2, "wave": 1.5, "lie down": 0.5}
+"""How often training draws these. People mostly idle or wave, and a fall must win a tie with lying down."""
 TWO_HANDED = ("clap", "cross arms")
-ONGOING = (*_names("walk, jog, wave, clap, jump rope, jumping jack"), IDLE)
+ONGOING = (*_names("walk, jog, jump rope, jumping jack"), IDLE)
 """Any second of one of these is still the action."""
-REPEATED = _names("squat, lunge, push-up, sit-up, pull-up, bench press, arm curl, arm raise, punch, jump")
+REPEATED = _names("squat, lunge, push-up, sit-up, pull-up, bench press, arm curl, arm raise, punch, jump, wave, clap")
 """Usually done many times over."""

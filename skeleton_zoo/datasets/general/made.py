@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from skeleton_zoo.datasets import derived_clips
-from skeleton_zoo.datasets.general import arms, bending
 from skeleton_zoo.datasets.general.actions import ARM_ACTIONS, IDLE
+from skeleton_zoo.datasets.general.generated import arms, exercises, gestures, lying, puppet
 from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.builtin import BODY
 
 _EACH = 400
-_BENDS = {"bow": bending.bow, "squat": bending.squat}
+_MORE = {"wave": 3, IDLE: 3, "arm raise": 2}  # These come in more styles.
 _STANDING_AT_FIRST = ("wave", "clap", "bow", "arm raise", "squat", "phone call", "drink", "throw")
 _BOTH_SIDES_ALIKE = ("push-up", "sit-up", "pull-up", "squat", "bench press", "clean and jerk", "jump rope")
 _REVERSED = {"sit down": "stand up", "stand up": "sit down"}
@@ -49,18 +49,18 @@ def generated(clips: Sequence[Clip], random: np.random.RandomState) -> Iterator[
     """Generated actions, each with the index of the real 3-D clip that lent its body."""
     labels = np.array([clip.label if clip.layout.dims == 3 and clip.seen.all() else "" for clip in clips])
     standing = [at for at, clip in enumerate(clips) if labels[at] in _STANDING_AT_FIRST and _arms_hang(clip)]
-    for action in (*arms.GESTURES, *_BENDS):
-        for index in random.choice(standing, _EACH * (3 if action == "wave" else 1)):
+    for action, move in (exercises.MOVES | lying.MOVES).items():
+        for index in random.choice(standing, _EACH):
+            yield index, puppet.performed(action, move(random), clips[index], random, limp=action in lying.MOVES)
+    for action in gestures.GESTURES:
+        for index in random.choice(standing, _EACH * _MORE.get(action, 1)):
             body = derived_clips.held_pose(clips[index], 0, random)
-            if action in _BENDS:
-                yield index, _BENDS[action](body, random)
-                continue
             if action in ("punch", "clap") and random.rand() < 0.4:  # The body sways and twists as it really does.
                 index = random.choice(np.flatnonzero(labels == action))
                 body = clips[index]
             elif random.rand() < 0.25:
                 body = derived_clips.seated(body, random)
-            yield index, arms.gesture(action, body, random)
+            yield index, gestures.gesture(action, body, random)
 
 
 def _arms_hang(clip: Clip) -> bool:

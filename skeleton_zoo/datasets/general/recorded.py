@@ -25,6 +25,7 @@ TESTED = {"utd_mhad": ["8"], "sbu": ["s01s07", "s02s07", "s07s01", "s07s03"], "h
 TESTED |= {"fall_videos": ["B_D", "C_D", "S_D", "S_F"], "penn_action": ["last"], "cmu": ["09", "39", "55"]}
 CALIBRATING = {"fall_videos": ["S_M"], "penn_action": ["last but one"], "cmu": ["08", "94"], "ui_prmd": ["09"]}
 CALIBRATING |= {"msr_action3d": ["9"], "nucla": ["9"], "utkinect": ["9"]}
+_ENDING_OF = {"B": "lie down", "C": "sit down", "S": "walk"}  # FallVision's bed, chair and standing scenes.
 _PENN_PART = 0.2  # Of each class's official test clips.
 
 
@@ -55,6 +56,16 @@ def clips_of(source: str, root: Path | None) -> Iterator[tuple[Clip, str]]:
     cut = {"cmu": _cmu, "fall_videos": _fall_video, "cad60": _cad60}.get(source, _whole)
     for clip, entry, group in zip(dataset, dataset.entries, _groups(dataset), strict=True):
         yield from ((piece, group) for piece in cut(on_body(clip), entry) if piece.seen.any())
+
+
+def by_scene(root: Path | None) -> Iterator[tuple[Clip, str]]:
+    """FallVision's stretches with no fall that posture alone does not settle. Their labels are too rough to test on."""
+    dataset = corpus.load("fall_videos", root and corpus.packed.beside(root))
+    for clip, entry in zip(dataset, dataset.entries, strict=True):
+        if entry.label != "fall" and (group := entry.tags["group"]) in corpus.FALLVISION:
+            for window in stretches.windows(on_body(clip)):
+                if window.seen.any() and not stretches.everyday_label(window):
+                    yield window.replace(label=stretches.scene_label(window, _ENDING_OF[group[0]])), group
 
 
 def _groups(dataset: Dataset) -> list[str]:

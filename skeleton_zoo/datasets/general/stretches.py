@@ -117,9 +117,33 @@ def everyday_label(clip: Clip) -> str | None:
         return "lie down"
     if thighs[0] > 0.55 and thighs[1] < 0.3 and drop > 0.2 and max(lean) < 40:
         return "sit down"
-    if thighs[1] > 0.55 and thighs[0] < 0.3 and drop < -0.2 and lean[1] < 40:
+    if thighs[1] > 0.55 and thighs[0] < 0.3 and drop < -0.2 and max(lean) < 40:
         return "stand up"
     return None
+
+
+def scene_label(clip: Clip, ending: str) -> str:
+    """What someone does in a scene where, if they are on their feet at all, they go on to `ending`.
+
+    So fidgeting, turning over in bed and a track that is broken are all idle.
+    """
+    if (body := _Posture.of(clip)) is None:
+        return IDLE
+    seen = _both(clip.seen[0], "hip").all(axis=1) & _both(clip.seen[0], "shoulder").all(axis=1)
+    upright = seen & (body.lean < 30)
+    on_foot = upright & ~(body.thighs < 0.55)
+    if on_foot.sum() < _frames(clip, 0.4):
+        return IDLE
+    lean, thighs = _ends(body.lean)[1], _ends(body.thighs)[1]
+    if ending == "lie down" and lean > 55:
+        return ending
+    sizes, across = np.quantile(body.size[on_foot], (0.1, 0.9)), np.quantile(body.hips[on_foot, 0], (0.1, 0.9))
+    travels = sizes[1] > 1.25 * sizes[0] or np.ptp(across) > 0.8
+    if np.isnan(thighs):
+        return IDLE
+    if ending != "walk" and lean < 55 and (thighs < 0.4 or (travels and ending == "sit down")):
+        return "sit down"
+    return "walk" if travels else IDLE
 
 
 def the_fall(clip: Clip) -> tuple[Clip, Clip | None] | None:

@@ -174,7 +174,7 @@ _GENERAL = Preset(
     {"frames": 32, "duration": 2.0, "windowed": True, "depth_optional": True, "estimated_depth": False}
     | {"members": ["joints"], "widths": [128, 128, 192, 224], "dropout": 0.3}
     | {"any_camera": True, "leg_actions": [list(LEG_ACTIONS), list(FOOT_ACTIONS)]},
-    recipe=Recipe(60, 6e-3, _FILMED, batch_size=128, weight_decay=0.1, balanced=True),
+    recipe=Recipe(90, 6e-3, _FILMED, batch_size=128, weight_decay=0.1, balanced=True),
     pooled="skeleton_zoo.datasets.general.pooling:GENERAL",
 )
 

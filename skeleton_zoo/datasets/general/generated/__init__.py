@@ -1,0 +1,1 @@
+"""Actions generated on real people's bodies, in more styles than the few sets that recorded them have."""
