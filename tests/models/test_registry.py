@@ -103,3 +103,11 @@ def test_a_preset_without_weights_says_so(capsys):
 def test_a_wrong_request_says_what_to_change(name, options, message):
     with pytest.raises(ValueError, match=message):
         zoo.load(name, **options)
+
+
+def test_ggcn_with_frame_pooling_is_the_same_network_on_averaged_frames(with_random_head):
+    pooled, plain = (with_random_head("ggcn", "openni15", frames=4 * n, frame_pooling=n, width=6) for n in (2, 1))
+    pooled.set_weights(plain.get_weights())
+    points = np.random.default_rng(0).normal(size=(3, 1, 4, 15, 3)).astype(np.float32)
+    assert_allclose(pooled(np.repeat(points, 2, axis=2)), plain(points), atol=1e-5)
+    assert np.ptp(plain(points), axis=0).min() > 1e-4
