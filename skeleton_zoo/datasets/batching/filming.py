@@ -2,8 +2,8 @@
 
 Entries may have four tags. "rhythm" is "ongoing" where any second of a clip is still its action, "repeated" where the
 action is usually done many times, and otherwise "once". "shown_by" names what must stay in view: "feet", "legs",
-"arms", "both arms", the whole "body" above the knees, or "nothing". "build" is one of `BUILDS`. "weight" scales how
-often the clip is drawn.
+"arms", "both arms", "arms and hips", the whole "body" above the knees, or "nothing". "build" is one of `BUILDS`.
+"weight" scales how often the clip is drawn.
 """
 
 from collections import Counter
@@ -30,7 +30,7 @@ BUILDS = {
     "early kinect": (0.59, 0.81, 0.22, 0.22, 0.18),
 }
 _BUILD_CHANCES, _BUILD_SPREAD = (0.5, 0.05, 0.2, 0.2, 0.05), (0.015, 0.01, 0.015, 0.018, 0.01)
-_GESTURES = ("arms", "both arms")
+_GESTURES = ("arms", "both arms", "arms and hips")
 _PARTS = np.array([joint.rpartition("_")[2] for joint in BODY.joints])
 _LEFT, _RIGHT = (np.array([joint.startswith(side) for joint in BODY.joints]) for side in ("left", "right"))
 _SIDES = _LEFT * 1.0 - _RIGHT
@@ -143,7 +143,7 @@ def _out_of_view(picture: np.ndarray, far_side: np.ndarray, shown_by: np.ndarray
     count, _, frames, joints = picture.shape
     close_up = _some(random, np.where(shown_by == "nothing", 0.4, 0.3 * np.isin(shown_by, _GESTURES)), count)
     shoulders = picture[:, 1][..., _of("shoulder")].mean(axis=(1, 2))
-    edge = np.where(close_up, shoulders - random.uniform(0.1, 1.1, count), -np.inf)
+    edge = np.where(close_up, shoulders - random.uniform(np.where(shown_by == "arms and hips", 0.6, 0.1), 1.1), -np.inf)
     missing = picture[:, 1] < edge[:, None, None]
     no_knees = (close_up & _some(random, 0.75, count)) | _some(random, 0.1, count)
     lost = (no_knees & ~np.isin(shown_by, ("legs", "feet")))[:, None] & _LEGS

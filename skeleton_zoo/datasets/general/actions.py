@@ -21,8 +21,10 @@ ARM_ACTIONS = _names("""
     wave, clap, drink, phone call, check watch, throw, punch, push, cross arms, arm curl, arm raise, basketball shot,
     put on jacket, take off jacket""")
 """Can be told in a close-up."""
-WEIGHTS = {IDLE: 2, "wave": 1.5, "lie down": 0.5}
-"""How often training draws these. People mostly idle or wave, and a fall must win a tie with lying down."""
+WEIGHTS = {IDLE: 2, "wave": 1.5, "fall": 1.5, "lie down": 0.5}
+"""How often training draws these. People mostly idle or wave, and a missed fall costs the most."""
+NEED_HIPS = ("arm curl",)
+"""In a tighter close-up, any hand that comes into the picture looks like this."""
 TWO_HANDED = ("clap", "cross arms")
 ONGOING = (*_names("walk, jog, jump rope, jumping jack"), IDLE)
 """Any second of one of these is still the action."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from skeleton_zoo.datasets.general.generated.puppet import Move, Pair, pose, sided
-from skeleton_zoo.datasets.general.generated.timing import Random, beat, once, paced, repetitions
+from skeleton_zoo.datasets.general.generated.timing import TIME, Random, beat, once, paced, repetitions
 
 
 def _bow(random: Random) -> Move:
@@ -26,7 +26,10 @@ def _squat(random: Random) -> Move:
     thigh = random.uniform(55, 110), stance + random.uniform(0, 0.55)
     upper, fore = ((angle + level, max(plane, 80) if level else plane) for angle, plane in low)
     down = pose(lean, nod=-lean / 2, upper=upper, fore=fore, thigh=thigh, shin=(-random.uniform(10, 38), stance / 2))
-    return [pose(upper=high[0], fore=high[1], thigh=(0, stance), shin=(-2, stance)), down], repetitions(random)
+    keys = [pose(upper=high[0], fore=high[1], thigh=(0, stance), shin=(-2, stance)), down]
+    if low != hanging and random.rand() < 0.35:  # Half of a slow one, which only the arms tell from sitting down.
+        return keys[:: random.choice([1, -1])], np.interp(TIME, random.uniform((0, 0.6), (0.4, 1.1)), (0, 1))
+    return keys, repetitions(random)
 
 
 def _push_up(random: Random) -> Move:

@@ -62,7 +62,7 @@ def _wave(random: Random) -> Arms:
 
 
 def _clap(random: Random) -> Arms:
-    apart = beat(random, 1.5, 8) * np.exp(random.uniform(np.log(0.06), np.log(0.65)))
+    apart = beat(random, 1.5, 8) * np.exp(random.uniform(np.log(0.1), np.log(0.65)))
     ahead = random.uniform(0.22, 0.45) * (1 - random.uniform(0, 1.2) * apart)
     wrist = stacked(MIDLINE + random.uniform(0.03, 0.07) + apart, random.uniform(-0.25, 0.08), ahead)
     arm = reaching(wrist, random.uniform(0.1, 0.9))

@@ -40,7 +40,10 @@ def _fall(random: Random) -> Move:
     buckled = (start + end) / 2
     buckled[:, [THIGH, SHIN], 0] += random.uniform(0, 50) * np.array([1, -0.7]) * (not seated)
     buckled[:, [UPPER, FORE]] = random.uniform((20, 10), (110, 90)) + np.array([[0, 0], [25, 10]])
-    begins, lasts = random.uniform((0.15, 0.2), (0.45, 0.4))
+    if lean < 0 and not seated and random.rand() < 0.6:  # Onto the seat first, and the knees stay up.
+        buckled = pose(random.uniform(0, 40), upper=(25, -30), thigh=(random.uniform(95, 130), 0.3), shin=(-5, 0))
+        end[:, [THIGH, SHIN], 0] = random.uniform((110, 25), (150, 70))
+    begins, lasts = random.uniform((0.05, 0.2), (0.45, 0.45))
     return [start, buckled, end], 2 * np.clip((TIME - begins) / lasts, 0, 1) ** random.uniform(1.3, 2.2)
 
 
