@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from counting_sets import repcount
 
 import skeleton_zoo as zoo
 from skeleton_zoo.datasets import corpus
@@ -102,7 +103,11 @@ def on_videos(model):
 
 def on_repcount(model):
     clips = known(corpus.load("repcount"))
-    table(model, by_class("RepCount", clips) | {"RepCount, all": clips})
+    halves = {
+        f"The {name} half": known(clip for clip, _ in repcount(half)) for half, name in enumerate(("tuning", "other"))
+    }
+    followed = {"With a pose in 95% of frames": [clip for clip in clips if clip.seen.any(axis=(0, 2)).mean() >= 0.95]}
+    table(model, by_class("RepCount", clips) | {"RepCount, all": clips} | halves | followed)
 
 
 def on_other_sets(model):
@@ -134,6 +139,7 @@ def at_rest(model):
         "Held-out `no fall` videos, at rest or not": [clip.replace(label=IDLE) for clip in others],
         "A held-out person's whole takes at a desk, on a couch, cooking": known(desk),
         "The signs set's idle clips": known(signs),
+        "Every second one, never inspected": known(signs)[1::2],
         "Held-out falls": falls,
     }
     table(model, groups)

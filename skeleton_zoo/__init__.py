@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from skeleton_zoo.skeletons import Clip, Layout, prepare
     from skeleton_zoo.training.few_shot.finetuning import finetune
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 __all__ = [
     "Clip",
     "Layout",

@@ -91,7 +91,7 @@ def test_labels_hold_across_a_gap(case):
     assert labels(model, changed(decided, with_gap)) == labels(model, decided)
 
 
-TIPS = pytest.mark.xfail(reason="at 5 fps a throw and a drink, of 39 clips, tip over to `wave`", strict=True)
+TIPS = pytest.mark.xfail(reason="a throw and a drink, of 39 clips, nearly tie with `wave`, and tip", strict=True)
 
 
 @pytest.mark.parametrize("case", [pytest.param(DEFAULT_MODEL, marks=TIPS), "pocket_gcn_kard"], indirect=True)
@@ -181,6 +181,18 @@ def test_the_general_model_names_no_leg_action_without_legs(case):
 @pytest.mark.parametrize("name", ["control_wave.csv", "wave_5_times.csv", "passer_by_wave.npy", "pan_wave.csv"])
 def test_the_general_model_sees_a_wave(beside_data, name):
     assert labels(DEFAULT_MODEL, [zoo.read(beside_data(f"cases/waves/{name}"))]) == ["wave"]
+
+
+@pytest.mark.parametrize(
+    ("name", "action"),
+    [
+        ("lying_after_a_fall.csv", "fall"),
+        ("sit_down_pose_landmarks.json", "sit down"),
+        ("sit_down_pose_world_landmarks.json", "sit down"),
+    ],
+)
+def test_the_general_model_sees_someone_go_down(beside_data, name, action):
+    assert labels(DEFAULT_MODEL, [zoo.read(beside_data(f"cases/other/{name}"))]) == [action]
 
 
 @pytest.mark.parametrize("layout", ["kinect20", "coco17", "mediapipe33"])
