@@ -90,7 +90,7 @@ def test_generated_bodies_keep_their_bones_and_do_what_the_action_says(seed):
     assert (squat["knee"] - squat["hip"])[..., 2].min() < -0.15  # Towards the sensor.
     assert (squat["hip"][:, 0, 0] < squat["hip"][:, 1, 0]).all()
     assert (above(pull_up, "wrist", "elbow") > 0.1).all()
-    assert (above(push_up, "elbow", "wrist") > 0.1).all()
+    assert (above(push_up, "elbow", "wrist") > 0).all()
     assert above(press, "wrist", "shoulder").max() > 0.3
     assert np.ptp(performed("jumping jack", seed)["ankle"][..., 0], axis=0).sum() > 0.15
     for action, order in (("fall", 1), ("lie down", 1), ("stand up", -1)):

@@ -55,8 +55,9 @@ def aimed(upper: np.ndarray, target: np.ndarray) -> Arm:
 
 def with_resting_arms(clip: Clip, random: Random) -> Clip:
     """A 3-D clip on `BODY` with the arms held in some other way, so that its legs must tell the action."""
-    places = (*RESTS, _HELD_OUT, _HELD_OUT, _HELD_OUT) if clip.label == "squat" else RESTS
-    places = LOW_RESTS if clip.label in ("sit down", "stand up") else places  # Or they would be half a squat.
+    # With the hands at the chest, sitting down or standing up would be half a squat.
+    places = list(LOW_RESTS if clip.label in ("sit down", "stand up") else RESTS)
+    places += [_HELD_OUT] * 3 * (clip.label == "squat")
     arm = reaching(places[random.randint(len(places))] + random.normal(0, 0.03, (1, 3)), random.uniform(0.2, 2))
     points = with_arms(fill_gaps(clip.points[0]), (arm, arm), np.ones(clip.frames), random)
     return Clip(points, BODY, fps=clip.fps, label=clip.label, subject=clip.subject, source=f"{clip.source} (arms held)")
