@@ -11,7 +11,8 @@ from skeleton_zoo.skeletons import Clip
 from skeleton_zoo.skeletons.builtin import BODY
 
 _EACH = 400
-_MORE = {"wave": 3, IDLE: 3, "arm raise": 2, "squat": 2, "fall": 2}  # These come in more styles.
+# These come in more styles.
+_MORE_MOVES, _MORE_GESTURES = {"squat": 2, "fall": 2}, {"wave": 3, IDLE: 3, "arm raise": 2}
 _STANDING_AT_FIRST = ("wave", "clap", "bow", "arm raise", "squat", "phone call", "drink", "throw")
 _BOTH_SIDES_ALIKE = ("push-up", "sit-up", "pull-up", "squat", "bench press", "clean and jerk", "jump rope")
 _REVERSED = {"sit down": "stand up", "stand up": "sit down"}
@@ -50,10 +51,10 @@ def generated(clips: Sequence[Clip], random: np.random.RandomState) -> Iterator[
     labels = np.array([clip.label if clip.layout.dims == 3 and clip.seen.all() else "" for clip in clips])
     standing = [at for at, clip in enumerate(clips) if labels[at] in _STANDING_AT_FIRST and _arms_hang(clip)]
     for action, move in (exercises.MOVES | lying.MOVES).items():
-        for index in random.choice(standing, _EACH * (1 if action == IDLE else _MORE.get(action, 1))):
+        for index in random.choice(standing, _EACH * _MORE_MOVES.get(action, 1)):
             yield index, puppet.performed(action, move(random), clips[index], random, limp=action in lying.MOVES)
     for action in gestures.GESTURES:
-        for index in random.choice(standing, _EACH * _MORE.get(action, 1)):
+        for index in random.choice(standing, _EACH * _MORE_GESTURES.get(action, 1)):
             body = derived_clips.held_pose(clips[index], 0, random)
             if action in ("punch", "clap") and random.rand() < 0.4:  # The body sways and twists as it really does.
                 index = random.choice(np.flatnonzero(labels == action))

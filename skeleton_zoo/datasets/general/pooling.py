@@ -18,20 +18,25 @@ from skeleton_zoo.skeletons.builtin import BODY
 
 _SOURCES: dict[str, Benchmark | Source] = {name: BENCHMARKS[name] for name in recorded.BENCHMARKS}
 _SOURCES |= {name: CORPUS[name] for name in recorded.CORPUS}
+_SHOWN_BY = {  # The first that has an action counts.
+    "nothing": (actions.IDLE,),
+    "arms and hips": actions.NEED_HIPS,
+    "both arms": actions.TWO_HANDED,
+    "feet": actions.FOOT_ACTIONS,
+    "legs": actions.LEG_ACTIONS,
+    "arms": actions.ARM_ACTIONS,
+}
 
 
 def _tags(clip: Clip, source: str, group: str, style: str) -> dict[str, Any]:
     """Where a clip comes from, and what `batching.filming` needs to know of its action."""
     action = clip.label
     rhythm = "ongoing" if action in actions.ONGOING else "repeated" if action in actions.REPEATED else "once"
-    shown_by = "legs" if action in actions.LEG_ACTIONS else "arms" if action in actions.ARM_ACTIONS else "body"
-    shown_by = "feet" if action in actions.FOOT_ACTIONS else shown_by
-    shown_by = "both arms" if action in actions.TWO_HANDED else shown_by
-    shown_by = "arms and hips" if action in actions.NEED_HIPS else shown_by
+    shown_by = next((part for part, named in _SHOWN_BY.items() if action in named), "body")
     origin: dict[str, Any] = {"source": source, "group": group, "role": recorded.role(source, group), "style": style}
     origin["build"] = recorded.BUILD_OF.get(source, "markers")
     origin["weight"] = actions.WEIGHTS.get(str(action), 1)
-    return origin | {"rhythm": rhythm, "shown_by": "nothing" if action == actions.IDLE else shown_by}
+    return origin | {"rhythm": rhythm, "shown_by": shown_by}
 
 
 def _read(root: Path | None) -> Contents:

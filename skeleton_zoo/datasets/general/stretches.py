@@ -82,12 +82,15 @@ class _Posture:
     thighs: np.ndarray
     """How far the knees are below the hips."""
     size: np.ndarray
+    seen: np.ndarray
+    """Whether both shoulders and both hips are in view."""
 
     @classmethod
     def of(cls, clip: Clip) -> "_Posture | None":
         from scipy.ndimage import median_filter
 
-        if np.mean(_both(clip.seen[0], "shoulder").all(axis=1) & _both(clip.seen[0], "hip").all(axis=1)) < 0.4:
+        seen = _both(clip.seen[0], "shoulder").all(axis=1) & _both(clip.seen[0], "hip").all(axis=1)
+        if seen.mean() < 0.4:
             return None
         points = median_filter(fill_gaps(clip.points[0, ..., :2]), (5, 1, 1), mode="nearest")
         shoulders, hips, knees = (_both(points, part).mean(axis=1) for part in ("shoulder", "hip", "knee"))
@@ -95,7 +98,14 @@ class _Posture:
         length = np.linalg.norm(spine, axis=1)
         torso = np.quantile(length, 0.8) + 1e-6
         lean = np.degrees(np.arctan2(np.abs(spine[:, 0]), spine[:, 1]))
-        return cls(shoulders / torso, hips / torso, lean, (hips - knees)[:, 1] / (length + 1e-6), length / torso)
+        return cls(
+            shoulders / torso,
+            hips / torso,
+            lean,
+            (hips - knees)[:, 1] / (length + 1e-6),
+            length / torso,
+            np.asarray(seen),
+        )
 
 
 def _ends(values: np.ndarray) -> tuple[float, float]:
@@ -129,9 +139,7 @@ def scene_label(clip: Clip, ending: str) -> str:
     """
     if (body := _Posture.of(clip)) is None:
         return IDLE
-    seen = _both(clip.seen[0], "hip").all(axis=1) & _both(clip.seen[0], "shoulder").all(axis=1)
-    upright = seen & (body.lean < 30)
-    on_foot = upright & ~(body.thighs < 0.55)
+    on_foot = body.seen & (body.lean < 30) & ~(body.thighs < 0.55)  # Knees that are never seen do not count against it.
     if on_foot.sum() < _frames(clip, 0.4):
         return IDLE
     lean, thighs = _ends(body.lean)[1], _ends(body.thighs)[1]
